@@ -1,0 +1,1 @@
+"""Search methods: each answers what a free worker should do next."""

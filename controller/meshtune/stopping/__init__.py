@@ -1,0 +1,1 @@
+"""Stopping rules: each answers whether a running trial is worth its next epoch."""

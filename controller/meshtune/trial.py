@@ -1,0 +1,177 @@
+"""What training code imports. Standard library only, so that it costs a trial nothing."""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, SupportsFloat
+
+MARKER = "@meshtune "
+"""Opens a line of JSON that a trial object prints for the controller."""
+
+Send = Callable[[float | None, dict[str, float]], bool]
+"""Delivers the metrics of an epoch, and answers whether training should go on."""
+
+
+class Trial:
+    """One configuration to train, and the way to report how it is doing.
+
+    Attributes:
+        params: The values to train with. Inactive parameters are absent.
+        number: Counts from 0, and stays the same across pauses.
+        seed: Differs between trials, and is the same whenever the study is repeated.
+        max_epochs: The length of the whole training. Plan learning-rate schedules for it.
+        first_epoch: Above 1 when the trial resumes: load the checkpoint.
+        last_epoch: Where this launch ends. Below `max_epochs` when the trial is to pause.
+        data_fraction: The share of the training data to use. Below 1 for ranking surrogates.
+        resumable: Whether the study expects a checkpoint before each report.
+    """
+
+    def __init__(
+        self,
+        params: Mapping[str, Any],
+        send: Send,
+        *,
+        number: int = 0,
+        seed: int = 0,
+        max_epochs: int | None = None,
+        first_epoch: int = 1,
+        last_epoch: int | None = None,
+        data_fraction: float = 1.0,
+        resumable: bool = False,
+        dir: str = ".",
+    ) -> None:
+        self.params = dict(params)
+        self.number = number
+        self.seed = seed
+        self.max_epochs = max_epochs
+        self.first_epoch = first_epoch
+        self.last_epoch = last_epoch or max_epochs
+        self.data_fraction = data_fraction
+        self.resumable = resumable
+        self._dir = dir
+        self._send = send
+        self._epoch: int | None = None
+        self._reported = False
+        self._stopped = False
+
+    def __repr__(self) -> str:
+        return f"Trial(number={self.number}, params={self.params})"
+
+    @property
+    def dir(self) -> Path:
+        """The trial's own folder."""
+        return _made(Path(self._dir))
+
+    @property
+    def checkpoint_dir(self) -> Path:
+        """Survives pauses. It is deleted when the trial ends, unless the trial is the best."""
+        return _made(Path(self._dir, "checkpoint"))
+
+    @property
+    def should_stop(self) -> bool:
+        """Whether to leave the training loop now."""
+        return self._stopped
+
+    def epochs(self) -> Iterator[int]:
+        """Count the epochs to train, ending early when the trial is stopped or paused."""
+        if self.last_epoch is None:
+            raise RuntimeError("trial.epochs() needs a length: set trial.maxEpochs in the study")
+        for epoch in range(self.first_epoch, self.last_epoch + 1):
+            if self.should_stop:
+                return
+            self._epoch, self._reported = epoch, False
+            yield epoch
+            if not self._reported:
+                self.report()  # The epoch was spent even though nothing was measured.
+        self._epoch = None
+
+    def report(
+        self,
+        metrics: Mapping[str, SupportsFloat] | None = None,
+        /,
+        *,
+        epoch: float | None = None,
+        **named: SupportsFloat,
+    ) -> None:
+        """Report metrics for `epoch`, which inside `epochs()` is the current one."""
+        values = {name: float(value) for name, value in {**(metrics or {}), **named}.items()}
+        self._reported = True
+        if not self._send(self._epoch if epoch is None else float(epoch), values):
+            self._stopped = True
+
+
+class _ProcessTrial(Trial):
+    """A trial in its own process: it reports on standard output and is stopped by SIGTERM."""
+
+    def __init__(self, params: Mapping[str, Any], **settings: Any) -> None:
+        super().__init__(params, self._print, **settings)
+        self._signalled = False
+        self._listening = False
+
+    @property
+    def should_stop(self) -> bool:
+        self._listen()
+        if _on_any_rank(self._signalled):
+            # The process will now exit with status 0, which must not pass for a finished training.
+            _emit({"interrupted": True})
+            return True
+        return self._stopped
+
+    def _print(self, epoch: float | None, metrics: dict[str, float]) -> bool:
+        _emit({"epoch": epoch, "metrics": metrics})
+        paused = self.last_epoch != self.max_epochs and (epoch or 0) >= (self.last_epoch or 0)
+        return not paused
+
+    def _listen(self) -> None:
+        """Catch SIGTERM only for code that asks whether to stop. Other code should die of it."""
+        if self._listening or threading.current_thread() is not threading.main_thread():
+            return
+        self._listening = True
+        previous = signal.getsignal(signal.SIGTERM)
+
+        def note(number: int, frame: Any) -> None:
+            self._signalled = True
+            if callable(previous):
+                previous(number, frame)
+
+        signal.signal(signal.SIGTERM, note)
+
+
+@cache
+def current_trial() -> Trial:
+    """The trial that this process was launched for."""
+    if "MESHTUNE_PARAMS" not in os.environ:
+        raise RuntimeError(
+            "not launched by meshtune: MESHTUNE_PARAMS is not set. To try the script alone, set it to "
+            "the parameters as JSON, and MESHTUNE_TRIAL to '{\"max_epochs\": 3}'"
+        )
+    settings = json.loads(os.environ.get("MESHTUNE_TRIAL", "{}"))
+    return _ProcessTrial(json.loads(os.environ["MESHTUNE_PARAMS"]), **settings)
+
+
+def _made(folder: Path) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _emit(message: dict[str, Any]) -> None:
+    if os.environ.get("RANK", "0") == "0":
+        # One write to the descriptor: sys.stdout may be redirected, or shared with a progress bar.
+        os.write(1, f"{MARKER}{json.dumps(message)}\n".encode())
+
+
+def _on_any_rank(flag: bool) -> bool:
+    """A rank that left the loop alone would leave the others waiting for it."""
+    torch = sys.modules.get("torch")
+    if torch is None or not (torch.distributed.is_available() and torch.distributed.is_initialized()):
+        return flag
+    votes = torch.tensor(int(flag), device="cuda" if torch.distributed.get_backend() == "nccl" else "cpu")
+    torch.distributed.all_reduce(votes)
+    return bool(votes.item())
