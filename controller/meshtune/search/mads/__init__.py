@@ -1,0 +1,1 @@
+"""Mesh adaptive direct search."""
