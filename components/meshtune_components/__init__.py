@@ -1,0 +1,1 @@
+"""What runs in containers: the CNN and VAE trainers, and the steps of pipelines."""

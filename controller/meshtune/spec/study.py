@@ -12,6 +12,7 @@ from meshtune.spec.base import Count, Model, Name, Real, Seconds, Text, Whole
 from meshtune.spec.constraints import Constraint
 from meshtune.spec.errors import suggest
 from meshtune.spec.parameters import Parameter, check_space
+from meshtune.spec.presets import Preset, expand
 from meshtune.spec.search import AutoSearch, SearchSettings
 from meshtune.spec.stopping import AutoStopping, StoppingSettings
 from meshtune.spec.trial import PLACEHOLDER, TRIAL_FIELDS, TrialSpec
@@ -96,6 +97,10 @@ class Tracking(Model):
 class StudySpec(Model):
     """What to optimise, over which space, and at what cost."""
 
+    preset: Preset | None = None
+    """A ready-made objective, space and trial, which the other fields override. Validation writes it out."""
+    without: list[Text] | None = None
+    """Parts of the preset to leave out, such as space.cutout."""
     objective: Objective
     space: dict[Name, Parameter] = Field(min_length=1)
     constraints: list[Text] = Field([], max_length=100)
@@ -110,6 +115,11 @@ class StudySpec(Model):
     warm_start: WarmStart | None = None
     trial: TrialSpec = TrialSpec()
     tracking: Tracking = Tracking()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _expand_preset(cls, data: Any) -> Any:
+        return expand(data) if isinstance(data, dict) else data
 
     @field_validator("search", "stopping", mode="before")
     @classmethod
