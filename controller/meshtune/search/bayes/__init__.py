@@ -1,0 +1,5 @@
+"""Bayesian optimisation with a Gaussian process."""
+
+from meshtune.search.bayes.search import BayesSearch
+
+build = BayesSearch
