@@ -1,0 +1,1 @@
+"""Search methods against Optuna and NOMAD, on test functions without epochs."""
