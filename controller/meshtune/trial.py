@@ -31,6 +31,7 @@ class Trial:
         last_epoch: Where this launch ends. Below `max_epochs` when the trial is to pause.
         data_fraction: The share of the training data to use. Below 1 for ranking surrogates.
         resumable: Whether the study expects a checkpoint before each report.
+        reported: The names of the metrics reported so far.
     """
 
     def __init__(
@@ -57,8 +58,10 @@ class Trial:
         self.resumable = resumable
         self._dir = dir
         self._send = send
+        self.reported: set[str] = set()
         self._epoch: int | None = None
-        self._reported = False
+        self._reached: float = first_epoch - 1
+        self._quiet = False
         self._stopped = False
 
     def __repr__(self) -> str:
@@ -86,9 +89,9 @@ class Trial:
         for epoch in range(self.first_epoch, self.last_epoch + 1):
             if self.should_stop:
                 return
-            self._epoch, self._reported = epoch, False
+            self._epoch, self._quiet = epoch, True
             yield epoch
-            if not self._reported:
+            if self._quiet:
                 self.report()  # The epoch was spent even though nothing was measured.
         self._epoch = None
 
@@ -102,8 +105,12 @@ class Trial:
     ) -> None:
         """Report metrics for `epoch`, which inside `epochs()` is the current one."""
         values = {name: float(value) for name, value in {**(metrics or {}), **named}.items()}
-        self._reported = True
-        if not self._send(self._epoch if epoch is None else float(epoch), values):
+        position = self._epoch if epoch is None else float(epoch)
+        self.reported.update(values)
+        self._quiet = False
+        self._reached = self._reached + 1 if position is None else position
+        pausing = self.last_epoch != self.max_epochs and self._reached >= (self.last_epoch or 0)
+        if not self._send(position, values) or pausing:
             self._stopped = True
 
 
@@ -126,8 +133,7 @@ class _ProcessTrial(Trial):
 
     def _print(self, epoch: float | None, metrics: dict[str, float]) -> bool:
         _emit({"epoch": epoch, "metrics": metrics})
-        paused = self.last_epoch != self.max_epochs and (epoch or 0) >= (self.last_epoch or 0)
-        return not paused
+        return True
 
     def _listen(self) -> None:
         """Catch SIGTERM only for code that asks whether to stop. Other code should die of it."""

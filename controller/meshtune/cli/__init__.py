@@ -1,0 +1,35 @@
+"""The command line. Each command imports what it needs when it runs, so that the others start quickly.
+
+Results go to standard output and progress to standard error. Exit status: 0 done, 1 the study failed,
+2 bad input, 130 interrupted.
+"""
+
+import sys
+
+import typer
+
+from meshtune.cli import experiments, files, results, run
+from meshtune.spec.errors import BadInput, StudyFailed
+
+app = typer.Typer(
+    help="Hyperparameter optimisation that spends the fewest GPU-hours.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+for command in (files.init, files.validate, run.run, results.trials, results.best):
+    app.command()(command)
+app.command("list")(results.list_studies)
+app.command()(experiments.ask)
+app.command(context_settings={"ignore_unknown_options": True})(experiments.tell)  # For a negative score.
+app.command()(files.schema)
+
+
+def main() -> None:
+    try:
+        app(prog_name="meshtune")
+    except (BadInput, StudyFailed) as error:
+        print(f"meshtune: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, BadInput) else 1)

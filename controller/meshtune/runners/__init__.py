@@ -1,0 +1,1 @@
+"""Runners: each puts launches on workers and tells what becomes of them."""

@@ -71,7 +71,13 @@ class Axis:
         if not self.levels:
             # Twelve digits absorb the error of a round trip, so that a point met twice is recognised.
             inside = 0 < unit < 1
-            value = float(f"{self._from_unit(unit):.{self._digits}g}") if inside else p.high if unit > 0 else p.low
+            value = (
+                float(f"{self._from_unit(unit):.{self._digits}g}")
+                if inside
+                else p.high
+                if unit > 0
+                else p.low
+            )
             return min(max(value, p.low), p.high)
         if isinstance(p, Int):
             return p.low + int(self.level(unit)) * p.step
@@ -85,7 +91,8 @@ class Axis:
     @cached_property
     def _digits(self) -> int:
         """Significant digits of a value: more where the range is narrow for its magnitude."""
-        assert not isinstance(p := self.parameter, Categorical)
+        p = self.parameter
+        assert not isinstance(p, Categorical)
         return min(12 + max(0, int(math.log10(max(abs(p.low), abs(p.high)) / (p.high - p.low)))), 17)
 
     @cached_property

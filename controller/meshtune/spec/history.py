@@ -58,7 +58,7 @@ class History:
         """Seconds for which the study has run."""
         self._groups: dict[tuple[str, Fidelity | None], list[TrialRecord]] = defaultdict(list)
         self._results: dict[tuple[str, Fidelity | None], Result] = {}
-        self._best: TrialRecord | None = None
+        self.best_finished: TrialRecord | None = None
         self._spent = 0.0
         self._void = 0
 
@@ -91,7 +91,7 @@ class History:
     @property
     def best(self) -> TrialRecord | None:
         """The feasible trial with the best score, stopped and paused ones included."""
-        return self._best_of([self._best, *self.paused])
+        return self._best_of([self.best_finished, *self.paused])
 
     def replicates(self, params: Params, fidelity: Fidelity | None = None) -> Sequence[TrialRecord]:
         """The trials of a configuration, finished or not."""
@@ -132,7 +132,7 @@ class History:
         trial.order = len(self.finished)
         self.finished.append(trial)
         self._spent += trial.cost
-        self._best = self._best_of([self._best, trial])
+        self.best_finished = self._best_of([self.best_finished, trial])
         done = [t for t in group if t.number not in self.unfinished]
         if key not in self._results and len(done) >= self.spec.replicates:
             self._results[key] = self._result(done)

@@ -66,7 +66,9 @@ def parse_yaml(content: bytes | str, source: str = "the study") -> Any:
     except MarkedYAMLError as error:
         raise BadInput(f"{source}, line {error.problem_mark.line + 1}: {_yaml_fault(error)}") from None
     except (YAMLError, ValueError, TypeError) as error:
-        raise BadInput(f"{source} is not YAML text ({str(error).splitlines()[0]}); save it as UTF-8") from None
+        raise BadInput(
+            f"{source} is not YAML text ({str(error).splitlines()[0]}); save it as UTF-8"
+        ) from None
     if len(documents) != 1:
         raise BadInput(f"{source} holds {len(documents)} YAML documents; it must hold one")
     _check_expansion(documents[0], source)
@@ -138,7 +140,10 @@ def _explain(fault: ErrorDetails, data: Any) -> str:
         case "union_tag_not_found":
             message = f"{tag} is missing; add it"
         case "union_tag_invalid":
-            path, message = f"{path}.{tag}", f"{context['tag']!r} is unknown; {suggest(context['tag'], options)}"
+            path, message = (
+                f"{path}.{tag}",
+                f"{context['tag']!r} is unknown; {suggest(context['tag'], options)}",
+            )
         case "literal_error" if options:
             message = f"{fault['input']!r} is unknown; {suggest(str(fault['input']), options)}"
         case "model_type" | "model_attributes_type" | "dict_type":

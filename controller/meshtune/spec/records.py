@@ -69,7 +69,7 @@ class TrialRecord:
     void: bool = field(default=False, repr=False)
     """It failed through no fault of its configuration, so neither search nor budget counts it."""
     external: bool = field(default=False, repr=False)
-    """It was handed out by `ask`, and runs until `tell`."""
+    """It was handed out by `ask`, so it runs until `tell`."""
     order: int | None = field(default=None, repr=False)
     """Its place among the finished trials."""
 
@@ -99,9 +99,17 @@ class TrialRecord:
         return self.state not in (State.RUNNING, State.PAUSED)
 
     @property
+    def data_fraction(self) -> float:
+        return self.fidelity.data_fraction if self.fidelity else 1.0
+
+    @property
     def cost(self) -> float:
         """What it has taken from the budget of epochs."""
-        return (self.epochs + self.wasted) * (self.fidelity.data_fraction if self.fidelity else 1)
+        return (self.epochs + self.wasted) * self.data_fraction
+
+    def horizon(self, max_epochs: int | None) -> int | None:
+        """The epoch at which it is complete."""
+        return self.fidelity.epochs if self.fidelity else max_epochs
 
     def row(self) -> dict[str, Any]:
         """What `meshtune trials` shows."""

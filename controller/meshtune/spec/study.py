@@ -154,7 +154,12 @@ class StudySpec(Model):
             for table, name in PLACEHOLDER.findall(text):
                 if table == "params" and name not in self.space:
                     raise ValueError(f"${{params.{name}}} names no parameter; {suggest(name, self.space)}")
-                if table == "trial" and name in TRIAL_FIELDS and "Epoch" in name and not self.trial.max_epochs:
+                if (
+                    table == "trial"
+                    and name in TRIAL_FIELDS
+                    and "Epoch" in name
+                    and not self.trial.max_epochs
+                ):
                     raise ValueError(f"${{trial.{name}}} needs maxEpochs")
 
     @cached_property

@@ -12,18 +12,31 @@ from meshtune.spec.base import Argument, Count, Model, Name, Real, Seconds, Text
 MAX_EPOCHS = 20_000
 
 PLACEHOLDER = re.compile(r"\$\{(params|trial)\.([^{}]+)\}")
-TRIAL_FIELDS = ("number", "seed", "dir", "checkpointDir", "maxEpochs", "firstEpoch", "lastEpoch", "dataFraction")
+TRIAL_FIELDS = (
+    "number",
+    "seed",
+    "dir",
+    "checkpointDir",
+    "maxEpochs",
+    "firstEpoch",
+    "lastEpoch",
+    "dataFraction",
+)
 
 
 class Progress(Model):
     """How the numbers that a script counts its progress in map to epochs."""
 
-    key: Name = "epoch"
-    """The name that printed lines give the count. In MLflow, the count is the step."""
+    key: Name | None = None
+    """The name that the script gives the count: by default epoch, or step where perEpoch is set."""
     start: Literal[0, 1] | None = None
     """What the first epoch is called. By default 0 if the first report says 0, else 1."""
     per_epoch: Annotated[Real, Field(gt=0)] = 1
     """How many counts make an epoch: 500 for a script that reports at steps 500, 1000 and so on."""
+
+    @property
+    def counter(self) -> str:
+        return self.key or ("epoch" if self.per_epoch == 1 else "step")
 
 
 class TrialSpec(Model):

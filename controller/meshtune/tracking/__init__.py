@@ -1,0 +1,1 @@
+"""The record of a study, kept in MLflow."""
