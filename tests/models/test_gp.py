@@ -145,3 +145,11 @@ def test_a_subset_keeps_the_best_and_spans_the_rest():
     assert len(set(rows)) == 100
     assert set(np.argsort(losses)[:25]) <= set(rows)
     assert losses[rows].max() > 1.2
+
+
+def test_leaving_a_point_out_matches_a_model_without_it():
+    gp = random_gp(np.random.default_rng(0), matern52, 12, 2)
+    without = GP(gp.hyper, gp.x[1:], gp.y[1:], gp.noise[1:]).predict(gp.x[:1])
+    mean, variance = gp.left_out()
+    assert mean[0] == pytest.approx(without.mean[0])
+    assert variance[0] == pytest.approx(without.deviation[0] ** 2 + gp.hyper.noise + gp.noise[0])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from meshtune.space import Array, Space
@@ -51,4 +53,4 @@ def _corners(count: int) -> Array:
         corners = np.eye(count)
     else:  # Random directions are almost orthogonal, and keep the number of features bounded.
         corners = np.random.default_rng(0).choice([-1, 1], (count, _MAX_CORNERS)) / np.sqrt(_MAX_CORNERS)
-    return np.vstack([corners, corners.mean(axis=0)]) / np.sqrt(2)
+    return np.vstack([corners, corners.mean(axis=0)]) / math.sqrt(2)

@@ -135,7 +135,7 @@ def ascend(objective: Callable[[Array], tuple[float, Array]], start: Array, boun
 
     tolerance = -scale * 1e-3 / np.finfo(float).eps
     found = fmin_l_bfgs_b(
-        scaled, start, bounds=bounds, factr=tolerance, pgtol=-scale * 0.02, maxfun=_EVALUATIONS
+        scaled, start, bounds=bounds.tolist(), factr=tolerance, pgtol=-scale * 0.02, maxfun=_EVALUATIONS
     )
     return np.asarray(found[0], dtype=np.float64)
 

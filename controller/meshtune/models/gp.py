@@ -85,6 +85,11 @@ class GP:
         whitened = self._whiten(kernel(squared_distances(scaled, self._scaled))[0])
         return self.hyper.amplitude * kernel(squared_distances(scaled, scaled))[0] - whitened @ whitened.T
 
+    def left_out(self) -> tuple[Array, Array]:
+        """The mean and variance of each observation, noise included, as all the others predict it."""
+        variance = 1 / (self._inverse_factor**2).sum(axis=0)
+        return self.y - self.weights * variance, variance
+
     def given(self, x: Array, y: Array) -> GP:
         """The posterior after further observations. If `y` has columns, each is a separate future."""
         known = np.broadcast_to(self.y.T, (*y.shape[1:], len(self.y))).T
@@ -127,10 +132,9 @@ def cholesky(covariance: Array, noise: Array | float) -> Array:
     for jitter in _JITTERS:
         matrix = covariance.copy()
         matrix.flat[:: len(matrix) + 1] += noise + jitter
-        factor: Array
         factor, failed = lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)
         if not failed:
-            return factor
+            return np.asarray(factor)
     raise np.linalg.LinAlgError("the covariance is not positive definite")
 
 

@@ -31,11 +31,13 @@ class Warp:
     def __call__(self, losses: Array) -> Array:
         """Warp other losses. Below the best, it continues as a straight line."""
         rises = self._rise(losses)
-        return (np.log1p(np.maximum(rises, 0)) + np.minimum(rises, 0) - self._centre) / self._scale
+        logs: Array = np.log1p(np.maximum(rises, 0)) + np.minimum(rises, 0)
+        return (logs - self._centre) / self._scale
 
     def inverse(self, values: Array) -> Array:
         logs = values * self._scale + self._centre
-        return self._best + self._unit * (np.expm1(np.maximum(logs, 0)) + np.minimum(logs, 0))
+        rises: Array = np.expm1(np.maximum(logs, 0)) + np.minimum(logs, 0)
+        return self._best + self._unit * rises
 
     @property
     def log_jacobian(self) -> float:

@@ -24,7 +24,7 @@ from meshtune.spec.history import History
 
 _KERNELS = {"matern52": matern52, "squared-exponential": squared_exponential}
 _ANCHORS = 5
-_PI_MARGIN = 0.01  # Without one, the surest improvement is an imperceptible step from the best point.
+_PI_MARGIN = 0.05  # Without one, the surest improvement is an imperceptible step from the best point.
 _NO_NOISE = 1e-8
 
 
@@ -124,7 +124,7 @@ class BayesSearch:
         for model, chance in models:
             if len(pending):
                 expected = model.predict(pending).mean
-                model = model.given(pending, expected)
+                model = model.given(pending[expected > 0], expected[expected > 0])  # One such try is enough.
                 hopeful &= expected <= 0
             factors.append(chance(model))
         return factors, hopeful
