@@ -115,6 +115,8 @@ class StudySpec(Model):
     warm_start: WarmStart | None = None
     trial: TrialSpec = TrialSpec()
     tracking: Tracking = Tracking()
+    suspend: bool = False
+    """While true, nothing runs. Trials that it cuts short run again, free, once it is false."""
 
     @model_validator(mode="before")
     @classmethod
