@@ -7,8 +7,9 @@ import json
 import math
 import os
 import sys
-from collections.abc import Mapping
-from contextlib import redirect_stdout
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
 from copy import deepcopy
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
@@ -24,6 +25,7 @@ from meshtune_components.cnn.settings import CnnSettings
 from meshtune_components.errors import BadInput, exiting_on_bad_input, naming_lack_of_memory
 from meshtune_components.training.feed import Feed
 from meshtune_components.training.learner import Learner, Servable
+from meshtune_components.training.process import tune_process
 from meshtune_components.vae.detector import Detector
 from meshtune_components.vae.network import VaeSettings
 
@@ -58,8 +60,7 @@ def retrain(
     if not isinstance(params, Mapping) or not isinstance(epochs, int) or epochs < 1:
         raise BadInput("expected `params`, and `epochs` above 0, as `meshtune best NAME --json` prints them")
     learner = _family(params)(params, seed)
-    mlflow.set_tracking_uri(tracking_uri or os.environ.get("MLFLOW_TRACKING_URI") or "sqlite:///mlflow.db")
-    with mlflow.start_run(experiment_id=mlflow.set_experiment(experiment).experiment_id) as run:
+    with _new_run(tracking_uri, experiment) as run_id:
         mlflow.log_params(
             {name: value if isinstance(value, str) else json.dumps(value) for name, value in params.items()}
         )
@@ -70,7 +71,21 @@ def retrain(
         mlflow.log_metrics(final)
         model = _log_model(learner.servable(), register)
     model_version = model.registered_model_version and str(model.registered_model_version)
-    return Retrained(metrics | final, len(learner.scores), run.info.run_id, model.model_uri, model_version)
+    return Retrained(metrics | final, len(learner.scores), run_id, model.model_uri, model_version)
+
+
+@contextmanager
+def _new_run(tracking_uri: str | None, experiment: str) -> Iterator[str]:
+    """Logging a model takes MLflow's global state, which the caller gets back as it was."""
+    previous = mlflow.get_tracking_uri() if mlflow.is_tracking_uri_set() else None  # type: ignore[no-untyped-call]
+    mlflow.set_tracking_uri(tracking_uri or previous or "sqlite:///mlflow.db")
+    try:
+        known = mlflow.get_experiment_by_name(experiment)
+        experiment_id = known.experiment_id if known else mlflow.create_experiment(experiment)
+        with mlflow.start_run(experiment_id=experiment_id, nested=True) as run:
+            yield run.info.run_id
+    finally:
+        mlflow.set_tracking_uri(previous)  # type: ignore[arg-type]
 
 
 def _family(params: Mapping[str, Any]) -> type[Classifier | Detector]:
@@ -101,7 +116,9 @@ def _log_model(servable: Servable, register: str | None) -> Any:
     program = torch.export.export(
         servable.module, (servable.inputs,), dynamic_shapes=[{0: torch.export.Dim.AUTO}]
     )
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, warnings.catch_warnings():
+        # Both are ways for MLflow to infer a signature, and it is given one.
+        warnings.filterwarnings("ignore", ".*(Add type hints|An input example)")
         torch.export.save(program, file := Path(folder, "network.pt2"))
         return mlflow.pyfunc.log_model(
             name="model",
@@ -127,6 +144,7 @@ def main(
     register: Annotated[str | None, typer.Option(help="Add the model to the registry, by this name.")] = None,
 ) -> None:
     """Retrain the best configuration, score it on the test data, and log it as an MLflow model."""
+    tune_process()
     with exiting_on_bad_input(), redirect_stdout(sys.stderr):
         try:
             row = dict(json.load(best))

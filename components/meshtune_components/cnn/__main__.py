@@ -1,6 +1,4 @@
-from meshtune.trial import current_trial
 from meshtune_components.cnn import train
-from meshtune_components.errors import exiting_on_bad_input
+from meshtune_components.training.process import run_command
 
-with exiting_on_bad_input():
-    train(current_trial())
+run_command(train)

@@ -15,8 +15,11 @@ from meshtune_components.cnn.network import build_network
 from meshtune_components.cnn.settings import CnnSettings
 from meshtune_components.data.images import load_images
 from meshtune_components.data.split import Rows
-from meshtune_components.training.feed import CHUNK_VALUES, Feed
+from meshtune_components.training.feed import CHUNK_VALUES, Feed, joined
 from meshtune_components.training.learner import Learner, Servable
+
+SETTLING_STEPS = 100
+"""Until then, running averages trail the weights so far that a good network scores like a poor one."""
 
 
 class Classifier(Learner):
@@ -31,6 +34,7 @@ class Classifier(Learner):
         enough = max(2, CHUNK_VALUES // 4 // train.arrays[0][0].size)  # For each channel's mean and spread.
         self._sample = torch.from_numpy(train.take(slice(enough))[0])
         super().__init__(settings, train.first(data_fraction), self.images.validation, seed)
+        self._scoring_batch = 3 * self.batch_size  # No gradients are kept, so more images fit.
 
     def build(self) -> nn.Module:
         return build_network(self.settings, self._sample, len(self.images.classes))
@@ -42,13 +46,28 @@ class Classifier(Learner):
         images, labels = batch
         return cross_entropy(self.network(images), labels)
 
+    def fit(self, rate: float) -> float:
+        loss = super().fit(rate)
+        if (len(self.scores) + 1) * (len(self.train) // self.batch_size) < SETTLING_STEPS:
+            self._measure_statistics()
+        return loss
+
+    def _measure_statistics(self) -> None:
+        """Replace batch normalisation's running averages with those of one large batch."""
+        self.network.eval()
+        norms = [m for m in self.network.modules() if isinstance(m, nn.BatchNorm1d | nn.BatchNorm2d)]
+        momenta = [norm.momentum for norm in norms]
+        for norm in norms:
+            norm.train().momentum = 1.0
+        with torch.no_grad(), self._precision:
+            self.network(next(self.train.in_order(self._scoring_batch))[0])
+        for norm, momentum in zip(norms, momenta, strict=True):
+            norm.momentum = momentum
+
     def score(self, feed: Feed) -> dict[str, float]:
-        # With no gradients to keep, batches can be larger than in training.
         with self._precision:
-            batches = [
-                (self.network(images), labels) for images, labels in feed.in_order(3 * self.batch_size)
-            ]
-        logits, labels = (torch.cat(column) for column in zip(*batches, strict=True))
+            batches = feed.in_order(self._scoring_batch)
+            logits, labels = joined((self.network(images), labels) for images, labels in batches)
         loss = cross_entropy(logits.float(), labels).item()
         correct = (logits.argmax(1) == labels).sum().item()
         # The argmax of NaNs is a class like any other, and would pass a diverged network off as a poor one.

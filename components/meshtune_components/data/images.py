@@ -67,7 +67,7 @@ def _read(dataset: str, data_dir: str | None, side: int | None) -> dict[str, Arr
 
 def _read_npz(path: Path) -> dict[str, Array]:
     try:
-        with np.lib.npyio.NpzFile(path) as file:
+        with path.open("rb") as stream, np.lib.npyio.NpzFile(stream) as file:
             arrays = {name.lower().removesuffix("_train"): file[name] for name in file}
     except (OSError, ValueError, BadZipFile, zlib.error) as error:
         raise BadInput(

@@ -73,7 +73,7 @@ class Sheet:
         raise BadInput(f"{path} has no column {column!r} for the parameter label; {suggest(column, widest)}")
 
     def read(self, readers: dict[int, Reader]) -> Array:
-        """The columns at the given positions, under the one decimal mark that fits them all."""
+        """The columns at the given positions, in that order, under the one decimal mark that fits them all."""
         tables, faults = [], []
         for mark in ".,":
             try:
@@ -85,10 +85,10 @@ class Sheet:
         # Where commas part the cells, the decimal mark is the point.
         if self.delimiter != "," and (doubts := np.argwhere(tables[0] != tables[-1])).size:
             row, cells = next(islice(self._body(), doubts[0, 0], None))
-            position = list(readers)[doubts[0, 1]]
+            position = sorted(readers)[doubts[0, 1]]
             doubt = "may hold decimals or thousands; save the table without thousands separators, with commas"
             raise self._fault(row, position, f"{cells[position]!r} {doubt} between cells")
-        return tables[0]
+        return tables[0][:, np.searchsorted(sorted(readers), list(readers))]
 
     def _values(self, readers: dict[int, Reader], mark: str) -> Iterator[float]:
         for row, cells in self._body():

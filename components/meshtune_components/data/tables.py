@@ -34,7 +34,7 @@ class Layout:
     ignore: Sequence[str] = ()
 
     def positions(self, path: Path, names: Sequence[str]) -> list[int]:
-        """Those of the features, and then that of the label."""
+        """Those of the features, by name so that moving a column changes nothing, and then the label's."""
         keys = [key(name) for name in names]
         for name in (self.label, *self.ignore):
             if key(name) not in keys:
@@ -46,7 +46,7 @@ class Layout:
         features = [position for position, name in enumerate(keys) if name not in others]
         if len(features) < 2:
             raise BadInput(f"{path} needs at least two columns of features beside the label")
-        return [*features, keys.index(key(self.label))]
+        return [*sorted(features, key=keys.__getitem__), keys.index(key(self.label))]
 
     def is_anomaly(self, cell: str, decimal_mark: str = ".") -> bool:
         with suppress(ValueError):

@@ -1,5 +1,6 @@
 """All that differs between a GPU and a CPU: precision, room for data, and replaying a step as a graph."""
 
+import operator
 from collections.abc import Callable
 
 import torch
@@ -30,41 +31,44 @@ def send(tensor: Tensor, device: torch.device) -> Tensor:
     return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
 
 
-def accelerated(step: Callable[..., None], device: torch.device) -> Callable[..., None]:
-    return GraphedStep(step) if device.type == "cuda" else step
+def launcher(device: torch.device) -> Callable[..., None]:
+    """The fastest way to run `step(*batch)` many times, called as `launch(step, *batch)`."""
+    return GraphLauncher() if device.type == "cuda" else operator.call
 
 
-class GraphedStep:
-    """Runs `step(*batch)` as one CUDA graph, since launching its kernels takes longer than running them.
+class GraphLauncher:
+    """Runs a step as one CUDA graph, since launching its kernels takes longer than running them.
 
     Batches must all have one shape, and `step` must neither read a value on the host nor keep
     changing state anywhere but in tensors that it updates in place.
+
+    It keeps no reference to `step`. In a cycle with its owner, the graph would hold its memory into
+    the next trial of this process, and might be destroyed in the middle of that trial's capture.
     """
 
-    def __init__(self, step: Callable[..., None]) -> None:
-        self._step = step
+    def __init__(self) -> None:
         self._stream = torch.cuda.Stream()  # type: ignore[no-untyped-call]
         self._graph = torch.cuda.CUDAGraph()
         self._inputs: list[Tensor] = []
         self._calls = 0
 
-    def __call__(self, *batch: Tensor) -> None:
+    def __call__(self, step: Callable[..., None], *batch: Tensor) -> None:
         self._inputs = self._inputs or [torch.empty_like(tensor) for tensor in batch]
         for fixed, tensor in zip(self._inputs, batch, strict=True):
             fixed.copy_(tensor)
         self._calls += 1
         if self._calls <= WARM_UP_STEPS:
-            self._warm_up()
+            self._warm_up(step)
             return
         if self._calls == WARM_UP_STEPS + 1:
             # Capturing runs nothing, so this batch too is trained on by the replay.
             with torch.cuda.graph(self._graph, stream=self._stream):
-                self._step(*self._inputs)
+                step(*self._inputs)
         self._graph.replay()
 
-    def _warm_up(self) -> None:
+    def _warm_up(self, step: Callable[..., None]) -> None:
         """A real step on the stream of the capture, in which cuDNN and cuBLAS set themselves up."""
         self._stream.wait_stream(torch.cuda.current_stream())
         with torch.cuda.stream(self._stream):
-            self._step(*self._inputs)
+            step(*self._inputs)
         torch.cuda.current_stream().wait_stream(self._stream)

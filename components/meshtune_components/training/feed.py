@@ -1,6 +1,6 @@
 """Batches, without a DataLoader: rows are gathered and augmented on the device, thousands at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import torch
 from torch import Tensor
@@ -21,7 +21,8 @@ class Feed:
         self._device = device
         self._resident: Batch | None = None
         if len(rows) * sum(array[:1].nbytes for array in rows.arrays) <= room_for_data(device):
-            self._resident = tuple(torch.from_numpy(array).to(device) for array in rows.take())
+            # In chunks, since the host may have less memory than the GPU.
+            self._resident = joined(self._chunks(torch.arange(len(rows)), 1))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -46,6 +47,10 @@ class Feed:
             else:
                 index = send(positions, self._device)
                 yield tuple(tensor.index_select(0, index) for tensor in self._resident)
+
+
+def joined(batches: Iterable[Batch]) -> Batch:
+    return tuple(torch.cat(column) for column in zip(*batches, strict=True))
 
 
 def _batches(chunk: Batch, size: int) -> Iterator[Batch]:

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from meshtune_components.data.split import Rows
-from meshtune_components.training.device import accelerated, best_device, mixed_precision
+from meshtune_components.training.device import best_device, launcher, mixed_precision
 from meshtune_components.training.feed import Feed
 from meshtune_components.training.optimizers import OPTIMIZERS
 from meshtune_components.training.schedules import rate_factor
@@ -55,7 +55,7 @@ class Learner(ABC):
         self.batch_size = min(settings.batch_size, len(train))
         self._total_loss = torch.zeros((), device=self.device)
         self._precision = mixed_precision(self.device)
-        self._step = accelerated(self.step, self.device)
+        self._launch = launcher(self.device)
 
     @abstractmethod
     def build(self) -> nn.Module:
@@ -94,7 +94,7 @@ class Learner(ABC):
         self.optimizer.rate.fill_(rate)
         self._total_loss.zero_()
         for batch in self.train.shuffled(self.batch_size, self.augment):
-            self._step(*batch)
+            self._launch(self.step, *batch)
         return self._total_loss.item() / (len(self.train) // self.batch_size)
 
     def evaluate(self, feed: Feed) -> dict[str, float]:

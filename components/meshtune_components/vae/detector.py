@@ -12,7 +12,7 @@ from torch import Tensor
 from meshtune_components.data.split import TEST_SHARE, Rows
 from meshtune_components.data.tables import Layout, load_table
 from meshtune_components.errors import BadInput
-from meshtune_components.training.feed import Feed
+from meshtune_components.training.feed import Feed, joined
 from meshtune_components.training.learner import Learner, Servable
 from meshtune_components.vae.network import Autoencoder, VaeSettings
 
@@ -68,8 +68,8 @@ class Detector(Learner):
 
     def _errors(self, feed: Feed) -> list[Tensor]:
         """Each row's error, and its label if it has one."""
-        batches = [(self.network(rows), *labels) for rows, *labels in feed.in_order(SCORING_BATCH)]
-        return [torch.cat(column).cpu() for column in zip(*batches, strict=True)]
+        batches = ((self.network(rows), *labels) for rows, *labels in feed.in_order(SCORING_BATCH))
+        return [column.cpu() for column in joined(batches)]
 
     def test_rows(self) -> Rows:
         return self._test
