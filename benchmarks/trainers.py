@@ -1,6 +1,6 @@
 """The CNN trainer beside the conventional DataLoader loop, on Fashion-MNIST.
 
-    python -m benchmarks.trainers [--images N] [--epochs N] [--networks small large] [--augment]
+    python -m benchmarks.trainers [--images N] [--epochs N] [--networks small preset large] [--seeds N] [--augment]
 
 Both train the same layers with Adam, each in a fresh process. The conventional loop
 is the one of PyTorch's tutorials: a Dataset that prepares one image at a time, torch.optim, float32.
@@ -28,6 +28,7 @@ from meshtune_components.training.process import tune_process
 LARGE = [(64, 1), (64, 2), (128, 1), (128, 2), (256, 1), (256, 2), (512, 1), (512, 2)]
 NETWORKS = {
     "small": {"conv": [{"channels": 6, "kernel": 5, "padding": 0}] * 2, "dense": [{"width": 128}] * 2},
+    "preset": {},
     "large": {"conv": [{"channels": c, "pool": pool} for c, pool in LARGE], "dense": [{"width": 512}] * 2},
 }
 SHARED = {"dataset": "fashion-mnist", "batch_size": 128, "adam_lr": 1e-3, "schedule": "constant"}

@@ -73,7 +73,7 @@ class Sheet:
         raise BadInput(f"{path} has no column {column!r} for the parameter label; {suggest(column, widest)}")
 
     def read(self, readers: dict[int, Reader]) -> Array:
-        """The columns at the given positions, in that order, under the one decimal mark that fits them all."""
+        """The given columns, in that order, under the one decimal mark that fits them all."""
         tables, faults = [], []
         for mark in ".,":
             try:
