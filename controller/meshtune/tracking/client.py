@@ -37,11 +37,15 @@ def public(uri: str) -> str:
     return uri.replace(credentials + at, "", 1)
 
 
+def quieten() -> None:
+    """Before MLflow is imported: no telemetry unless the user turned it on, and no links among results."""
+    os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
+    os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
+
+
 def connect(uri: str, *, create: bool = False) -> MlflowClient:
     """A client for a store that has answered a real request, or BadInput with the fix."""
-    if "DO_NOT_TRACK" not in os.environ or os.environ["DO_NOT_TRACK"].lower() != "false":
-        os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
-    os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
+    quieten()
     database = Path(uri.removeprefix(_SQLITE)) if uri.startswith(_SQLITE) else None
     if database and not create and not database.exists():
         raise BadInput(f"there is no store at {database}; run where the study ran, or give --tracking-uri")

@@ -1,0 +1,176 @@
+import codecs
+import json
+
+import jsonschema
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from meshtune import BadInput
+from meshtune.spec.base import canonical
+from meshtune.spec.load import load_study, parse_yaml, to_yaml, validate
+from meshtune.spec.study import StudyFile
+from tests.helpers import ROOT, parsed
+
+CLEAN = """\
+apiVersion: meshtune.dev/v1alpha1
+kind: Study
+metadata: {name: étude 1/2}
+spec:
+  objective: {metric: val/acc, direction: maximize}
+  space:
+    lr: {type: float, low: 1e-5, high: 1, log: true}
+    norm: {type: categorical, choices: [batch, "no", 1.0]}
+    y: {type: int, low: 1, high: 9, when: {norm: [batch]}}
+  constraints: ["lr * y <= 4"]
+  budget: {trials: 20, time: 1h30m}
+  trial:
+    command: [python, train.py, "--lr=${params.lr}"]
+    maxEpochs: 30
+"""
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content):
+        path = tmp_path / "study.yaml"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return load_study(path)
+
+    return load
+
+
+def test_values_are_read_as_meant(load):
+    study = load(CLEAN)
+    assert study.metadata.name == "étude 1/2"
+    assert study.spec.space["lr"].low == 0.00001
+    assert study.spec.space["norm"].choices == ["batch", "no", 1]
+    assert study.spec.budget.time == 5400
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        codecs.BOM_UTF8 + CLEAN.encode(),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.encode("utf-16"),
+        f"---\n{CLEAN}\n---\n",
+        CLEAN.replace("1e-5", "0.00001").replace("high: 1,", "high: 1.0,").replace("1.0]", "1]"),
+        CLEAN.replace("maxEpochs: 30", "maxEpochs: 30.0").replace("log: true", "log: yes"),
+        CLEAN.replace("[batch]}", "batch}"),
+    ],
+)
+def test_a_file_as_people_save_it_means_the_same(load, saved):
+    assert load(saved).dump() == load(CLEAN).dump()
+
+
+def test_key_order_means_nothing(load):
+    as_kubectl_sends_it = json.dumps(parse_yaml(CLEAN), sort_keys=True)
+    assert json.dumps(load(as_kubectl_sends_it).dump()) == json.dumps(load(CLEAN).dump())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"no"', "no", r'spec.space.norm.choices.1: .*unquoted no .*write "no"'),
+        ("maxEpochs", "max_epochs", r"spec.trial: unknown field 'max_epochs'; did you mean 'maxEpochs'"),
+        ("log: true", "log: true, distribution: normal", r"spec.space.lr: unknown field 'distribution'"),
+        ("maximize", "maximise", r"spec.objective.direction: .*did you mean 'maximize'"),
+        ("type: float", "type: flaot", r"spec.space.lr.type: .*did you mean 'float'"),
+        ("type: float, ", "", r"spec.space.lr: type is missing"),
+        ("    y:", "    lr:", r'line 9: found duplicate key "lr"'),
+        ("low: 1e-5", "low: 0", r"spec.space.lr: a log scale needs low above 0"),
+        ("low: 1e-5", "low: 2", r"spec.space.lr: low .* is above high"),
+        ("low: 1e-5", "low: .nan", r"spec.space.lr.low: .*finite"),
+        ("low: 1,", "low: 1.5,", r"spec.space.y.low: .*integer"),
+        ("low: 1,", "low: 01,", r"line 9: kubectl reads 01 as octal"),
+        ("[batch]}", "[bach]}", r"y.when.norm: 'bach' is not a choice; did you mean 'batch'"),
+        ("{norm:", "{lr:", r"'lr' must be categorical"),
+        ("{norm: [batch]}", "{y: [1]}", r"conditions form a cycle"),
+        ("    y:", "    true:", r"spec.space.*kubectl renames"),
+        ("params.lr", "params.rl", r"\$\{params.rl\} names no parameter"),
+        ('"--lr=${params.lr}"', "--lr=${params.lr}", r"line 13: .*quote an argument"),
+        (
+            '[python, train.py, "--lr=${params.lr}"]',
+            "python train.py",
+            r"spec.trial.command: expected a list",
+        ),
+        ("lr * y <= 4", "lr * y", r"not a condition"),
+        ("lr * y <= 4", "norms == 1", r"did you mean 'norm'"),
+        ("lr * y <= 4", "__import__('os') == 1", r"unknown function '__import__'"),
+        ("lr * y <= 4", "lr.__class__ == 1", r"'__class__' cannot be read"),
+        ("lr * y <= 4", "norm * lr <= 4", r"cannot be computed"),
+        ("{trials: 20, time: 1h30m}", "{}", r"spec.budget: give at least one"),
+        ("1h30m", "soon", r"spec.budget.time: 'soon' is not a duration"),
+        ("  budget: {trials: 20, time: 1h30m}\n", "", r"spec.budget: missing"),
+        ("  space:", "\tspace:", r"line 6: found a tab"),
+        ("kind: Study", "kind: Study\n---", r"holds 2 YAML documents"),
+    ],
+)
+def test_a_fault_is_named_with_its_fix(load, old, new, message):
+    assert old in CLEAN
+    with pytest.raises(BadInput, match=message):
+        load(CLEAN.replace(old, new))
+
+
+ALIASES = "a0: &a0 [x]\n" + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i}, ' * 9}]\n" for i in range(20))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "holds 0 YAML documents"),
+        (CLEAN.encode("cp1252"), "save it as UTF-8"),
+        ("just text", "expected a mapping"),
+        ("#" * 300_000, "past the limit of 256 KiB"),
+        ("[" * 10_000, "nesting is past the limit"),
+        (ALIASES, "expands past the limit"),
+        ("&a [*a]", "expands past the limit"),
+        ("!!python/object/apply:os.getcwd []", "could not determine a constructor"),
+    ],
+    ids=range(8),
+)
+def test_what_is_no_study_or_past_a_limit_is_refused(load, content, message):
+    with pytest.raises(BadInput, match=message):
+        load(content)
+
+
+def test_too_many_dimensions_are_refused():
+    blocks = {"type": "blocks", "max": 10**9, "space": {"w": {"type": "int", "low": 1, "high": 2}}}
+    with pytest.raises(BadInput, match="past the limit of 2,000"):
+        parsed(space={"layers": blocks})
+
+
+words = st.sampled_from(["no", "y", "On", "1e-5", "010", "null", "2024-01-01", "a: b", "", "1_0", "0o7"])
+scalars = st.one_of(st.booleans(), st.integers(), st.floats(-1e300, 1e300), words, st.text("ab é'\"#\n"))
+
+
+@given(st.dictionaries(words, st.recursive(scalars, lambda inner: st.lists(inner, max_size=3)), min_size=1))
+def test_written_yaml_reads_back(data):
+    assert canonical(parse_yaml(to_yaml(data))) == canonical(data)
+
+
+@given(st.data())
+def test_a_damaged_file_is_accepted_or_refused_but_never_crashes(data):
+    start = data.draw(st.integers(0, len(CLEAN)))
+    filler = data.draw(st.sampled_from(["", "[", "{", "null", "-", ": ", "*a", "0", "[[]]", "? ", "!x "]))
+    try:
+        study = validate(
+            StudyFile, parse_yaml(CLEAN[:start] + filler + CLEAN[start + data.draw(st.integers(0, 9)) :])
+        )
+    except BadInput:
+        return
+    assert validate(StudyFile, study.dump()).dump() == study.dump()
+
+
+STUDY_FILES = [
+    ROOT / "controller/meshtune/cli/starter.yaml",
+    *(path for path in sorted(ROOT.glob("examples/**/*.yaml")) if "kind: Study" in path.read_text()),
+]
+
+
+@pytest.mark.parametrize("path", STUDY_FILES, ids=lambda path: path.name)
+def test_shipped_studies_validate_and_match_the_schema(path):
+    study = load_study(path)
+    assert validate(StudyFile, parse_yaml(to_yaml(study.dump()))).dump() == study.dump()
+    jsonschema.validate(parse_yaml(path.read_text()), StudyFile.model_json_schema())
