@@ -1,6 +1,6 @@
 """Quadratic models of several outputs at once: an objective, then constraints that hold at 0 or below.
 
-Shapes: m points, n dimensions, k outputs. Points should be centred and scaled to about [-1, 1].
+Shapes: m points, n dimensions, k outputs.
 """
 
 from __future__ import annotations
@@ -29,7 +29,10 @@ class Quadratic:
 
     @classmethod
     def fit(cls, points: Array, values: Array, weights: Array | None = None) -> Quadratic:
-        """Regression if the points determine a quadratic, else the interpolant with the least curvature."""
+        """Regression if the points determine a quadratic, else the interpolant with the least curvature.
+
+        The points should lie within about 1 of the origin.
+        """
         m, n = points.shape
         linear = np.hstack([np.ones((m, 1)), points])
         if m > coefficients(n):
@@ -45,6 +48,16 @@ class Quadratic:
         solution = _solve(system, np.vstack([values, np.zeros((n + 1, values.shape[1]))]))
         hessian = (points.T * solution[:m].T[:, None, :]) @ points
         return cls(solution[m], solution[m + 1 :].T, hessian)
+
+    @classmethod
+    def around(cls, points: Array, values: Array) -> Quadratic:
+        """A fit that is closest near the origin. It takes more than n points at any scale, nearest first."""
+        distance = np.linalg.norm(points, axis=1) + 1e-100
+        weights = 1 / (1 + (distance / distance[points.shape[1]]) ** 4)
+        scale = distance[-1]
+        fitted = cls.fit(points / scale, values - values[0], weights)
+        # The nearest point is as a rule the origin, whose values are known better than any fit.
+        return cls(values[0], fitted.gradient / scale, fitted.hessian / scale**2)
 
     def __call__(self, points: Array) -> Array:
         """(m, n) to (m, k)."""

@@ -14,8 +14,8 @@ from meshtune.spec.history import History
 from meshtune.spec.parameters import Params
 from meshtune.spec.records import Fidelity
 
-_DRAWS = 2_000
-_SWEEP = 200_000
+DRAWS = 2_000
+SWEEP = 200_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +71,21 @@ def generator(history: History, *stream: int) -> np.random.Generator:
     return np.random.default_rng([history.spec.seed, len(history.trials), *stream])
 
 
+def last_note(history: History, key: str, default: Any = None) -> Any:
+    """What the latest trial to carry this note says."""
+    noted = (trial for trial in reversed(history.trials) if key in trial.notes and not trial.void)
+    return next((trial.notes[key] for trial in noted), default)
+
+
+def first_start(space: Space, history: History) -> Start | None:
+    """Where a local method begins if nothing has been launched: the best earlier result, or the middle."""
+    if history.count:
+        return None
+    earlier = sorted((result for result in history.prior if result.feasible), key=lambda result: result.loss)
+    candidates = [*(result.params for result in earlier), space.start()]
+    return next((Start(params, "start") for params in candidates if space.allows(params)), None)
+
+
 def is_new(space: Space, history: History, params: Params) -> bool:
     """Whether a configuration may be launched."""
     return not history.tried(params) and space.allows(params)
@@ -78,15 +93,15 @@ def is_new(space: Space, history: History, params: Params) -> bool:
 
 def draw_new(space: Space, history: History, rng: np.random.Generator, origin: str = "random") -> Move:
     """A uniform draw among the configurations that may be launched."""
-    for _ in range(_DRAWS):
+    for _ in range(DRAWS):
         if is_new(space, history, params := space.decode(rng.random(len(space)))):
             return Start(params, origin)
     # So few are left, or allowed, that only a sweep or the surroundings of a known one will show them.
     if space.discrete:
-        candidates = islice(space.product(), _SWEEP)
+        candidates = islice(space.product(), SWEEP)
     else:
         known = [space.origin, *(space.encode(trial.params) for trial in history.trials[-100:])]
-        steps = (rng.normal(size=len(space)) * 10 ** rng.uniform(-3, 0) for _ in range(10 * _DRAWS))
+        steps = (rng.normal(size=len(space)) * 10 ** rng.uniform(-3, 0) for _ in range(10 * DRAWS))
         candidates = islice((space.decode(known[rng.integers(len(known))] + step) for step in steps), None)
     found = next((params for params in candidates if is_new(space, history, params)), None)
     return Idle.EXHAUSTED if found is None else Start(found, origin)

@@ -1,1 +1,5 @@
-"""Mesh adaptive direct search."""
+"""Mesh adaptive direct search, with HyperNOMAD's extended poll."""
+
+from meshtune.search.mads.method import MadsSearch
+
+build = MadsSearch
