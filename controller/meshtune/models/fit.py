@@ -117,7 +117,7 @@ def sample(
     def log_density(theta: Array) -> float:
         return prior.log_density(theta)[0] + GP(prior.hyperparameters(theta), x, y).log_likelihood
 
-    chain = [start]
+    chain = [np.clip(start, *prior.bounds.T)]
     for _ in range(_BURN_IN + count):
         chain.append(slice_sweep(log_density, chain[-1], prior.bounds, rng))
     return chain[-count:]

@@ -14,7 +14,7 @@ from meshtune.models.features import Features
 from meshtune.models.fit import subset
 from meshtune.space import Array
 from meshtune.spec.history import History, Result
-from meshtune.spec.records import State
+from meshtune.spec.records import State, TrialRecord
 
 MAX_ROWS = 300  # A fit costs the cube of this.
 
@@ -58,13 +58,15 @@ class Evidence:
         return self[np.concatenate([rows[subset(self.x[rows], merits[rows], size)] for rows, size in parts])]
 
 
-def gather(features: Features, history: History) -> Evidence:
-    """The results of full trainings, those from `warmStart` included."""
+def gather(features: Features, history: History, cache: dict[TrialRecord, Array] | None = None) -> Evidence:
+    """The results of full trainings, those from `warmStart` included. The `cache` keeps their points."""
     offset = _offset(history)
     rows = [(r, loss, 0) for r in history.results if not r.trial.fidelity for loss in _losses(history, r)]
     rows += [(r, r.loss + offset, 1) for r in history.prior if not r.trial.fidelity]
     results = [result for result, _, _ in rows]
-    points = np.reshape([features.space.encode(r.params) for r in results], (len(rows), len(features.space)))
+    cache = {} if cache is None else cache
+    cache.update({r.trial: features.space.encode(r.params) for r in results if r.trial not in cache})
+    points = np.reshape([cache[r.trial] for r in results], (len(rows), len(features.space)))
     return Evidence(
         results=np.array(results, dtype=object),
         points=points,
