@@ -1,0 +1,1 @@
+"""Learning curves: what a training will come to, and whether it is worth its epochs."""
