@@ -63,7 +63,7 @@ class Pauses:
         return Resume(paused[row].number, None if merits[row] > _SURE else self._until(paused[row].epochs))
 
     def _until(self, done: int) -> int | None:
-        """The next rung that is worth the cost of another launch. On the way, a trial can still be stopped."""
+        """The next rung that is worth another launch. On the way there, a trial can still be stopped."""
         rungs, start_cost = self._outlook.ledger.rungs, self._outlook.purse.start_cost
         ahead = rungs[rungs > done + 4 * start_cost]
         return int(ahead[0]) if self._pausing and len(ahead) else None
