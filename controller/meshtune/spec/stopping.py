@@ -28,8 +28,13 @@ class NoStopping(Method):
 class Rule(Method):
     """A rule that judges learning curves. It stops trials for good, and never pauses them."""
 
+    @property
+    def scales(self) -> bool:
+        """Whether any of its constants follows from maxEpochs."""
+        return True
+
     def check(self, spec: StudySpec) -> None:
-        if not spec.trial.max_epochs:
+        if self.scales and not spec.trial.max_epochs:
             raise ValueError(f"{spec.stopping.method} needs trial.maxEpochs; set it, or use method none")
 
 
@@ -39,6 +44,10 @@ class LastSuccess(Rule):
     method: Literal["last-success"]
     patience: Count | None = None
     """Epochs without a new best. By default an eighth of maxEpochs, and at least 3."""
+
+    @property
+    def scales(self) -> bool:
+        return self.patience is None
 
 
 class Milestone(Model):
@@ -96,9 +105,13 @@ class Median(Rule):
 
     method: Literal["median"]
     min_epochs: Count | None = None
-    """No trial is stopped sooner. By default a tenth of maxEpochs."""
+    """No trial is stopped sooner. By default a tenth of maxEpochs, and at least 2."""
     min_trials: Count = 3
     """How many others must have come as far."""
+
+    @property
+    def scales(self) -> bool:
+        return self.min_epochs is None
 
 
 class Asha(Rule):

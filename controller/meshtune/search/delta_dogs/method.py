@@ -54,8 +54,9 @@ class DeltaDogsSearch:
             ranked = candidates(SearchFunction(model, self._target, weight), visited, incumbent)
             if not self._history.result(self._on_grid(ranked[0], level)):
                 break
+        notes = {"halvings": level, "mesh": 1 / (_CELLS * 2**level)}
         options = (self._on_grid(point, level) for point in ranked)
-        return next((Start(p, "delta-dogs", {"halvings": level}) for p in options if self._is_new(p)), None)
+        return next((Start(p, "delta-dogs", notes) for p in options if self._is_new(p)), None)
 
     def _kept(self) -> Array:
         """As many results as can be triangulated: those nearest to the best, and the latest."""

@@ -164,6 +164,12 @@ class Iteration:
         inner, outer = gaps[(distance > 0) & (distance < 2)], gaps[(distance > 4) & (distance < 20)]
         return min(len(inner), len(outer)) > len(self.axes) and bool(np.median(inner) >= np.median(outer) / 2)
 
+    @property
+    def sizes(self) -> dict[str, float]:
+        """The typical frame and mesh size, for the report."""
+        sizes = {"frame": self.frame, "mesh": self.mesh.size[self.axes]}
+        return {name: float(np.median(size)) for name, size in sizes.items() if len(size)}
+
     @cached_property
     def axes(self) -> Indices:
         return polled_axes(self.space, self.centre)

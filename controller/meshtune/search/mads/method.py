@@ -57,10 +57,11 @@ class MadsSearch:
     def _next(self, state: State) -> Move:
         while centres := state.descent.barrier.centres:
             iteration = self._around(state, self.space.encode(centres[0].params))
-            if start := iteration.advance():
-                return start
-            if state.descent.awaited > 0 and self.history.running and (start := iteration.spare()):
-                return start
+            start = iteration.advance()
+            if not start and state.descent.awaited > 0 and self.history.running:
+                start = iteration.spare()
+            if start:
+                return replace(start, notes=start.notes | iteration.sizes)
             self._fail(state, iteration)
         return self._open(state)
 
