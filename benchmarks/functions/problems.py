@@ -33,7 +33,7 @@ def _reals(count: int, low: float, high: float) -> list[dict[str, Any]]:
     return [{"type": "float", "low": low, "high": high}] * count
 
 
-def _shift(count: int) -> Vector:
+def shift(count: int) -> Vector:
     """Coordinates of either sign, between 0.2 and 0.7 in size."""
     index = np.arange(1, count + 1)
     return (-1.0) ** index * (0.2 + 0.5 * (index * 0.618034 % 1))
@@ -77,19 +77,19 @@ hartmann6 = _hartmann(
 
 def rosenbrock(x: Vector) -> float:
     """A curved valley, with values over four orders of magnitude."""
-    z = x - 2 * _shift(len(x)) + 1
+    z = x - 2 * shift(len(x)) + 1
     return np.sum(100 * (z[1:] - z[:-1] ** 2) ** 2 + (1 - z[:-1]) ** 2)
 
 
 def ackley(x: Vector) -> float:
     """A funnel covered with local minima."""
-    z = x - 5 * _shift(len(x))
+    z = x - 5 * shift(len(x))
     return 20 + math.e - 20 * np.exp(-0.2 * np.sqrt(np.mean(z**2))) - np.exp(np.mean(np.cos(2 * math.pi * z)))
 
 
 def kinks(x: Vector) -> float:
     """Not differentiable along ridges that follow no axis and meet at the optimum."""
-    z = np.abs(_mix(x - _shift(len(x))))
+    z = np.abs(_mix(x - shift(len(x))))
     return np.arange(1, len(x) + 1) @ z + z.max()
 
 
@@ -97,13 +97,13 @@ def mixed(x: Vector) -> float:
     """Three reals, two integers and a category. The best reals depend on the others."""
     kind = int(x[5])
     counts = (x[3:5] - [13, 3]) / [10, 4]
-    z = x[:3] - _shift(3) - 0.3 * math.sin(2 * (kind - 2)) - 0.3 * np.array([*counts, 0])
+    z = x[:3] - shift(3) - 0.3 * math.sin(2 * (kind - 2)) - 0.3 * np.array([*counts, 0])
     return np.array([4, 2, 1]) @ z**2 + np.sum(np.log1p(4 * counts**2)) + [0.6, 1.0, 0.0, 0.3][kind]
 
 
 def levy(x: Vector) -> float:
     """A rippled bowl."""
-    w = 1 + (x - 10 * _shift(len(x))) / 4
+    w = 1 + (x - 10 * shift(len(x))) / 4
     ripples = (w[:-1] - 1) ** 2 * (1 + 10 * np.sin(math.pi * w[:-1] + 1) ** 2)
     last = (w[-1] - 1) ** 2 * (1 + np.sin(2 * math.pi * w[-1]) ** 2)
     return np.sin(math.pi * w[0]) ** 2 + ripples.sum() + last

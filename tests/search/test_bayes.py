@@ -1,4 +1,5 @@
 import math
+import sys
 from itertools import combinations
 
 import numpy as np
@@ -66,6 +67,14 @@ def test_every_setting_finds_in_20_trials_what_takes_random_search_hundreds(sear
 def test_losses_over_many_orders_of_magnitude():
     study = run(make(30), lambda a, b: math.exp(20 * bowl(a, b)))
     assert bowl(**study.best.params) < 1e-3
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_huge_stand_in_for_a_score_or_a_metric_does_not_blind_the_model():
+    def metrics(a, b):
+        return {"loss": bowl(a, b) if a < 0.45 else sys.float_info.max, "size": b if b < 0.9 else 1e308}
+
+    assert run(make(40, constraints=["size <= 0.8"]), metrics).best.score < 0.01
 
 
 def test_categories_conditions_and_blocks_are_all_modelled():

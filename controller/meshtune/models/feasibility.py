@@ -21,8 +21,9 @@ def constraint_model(prior: Prior, x: Array, excess: Array) -> GP:
     """A model that is at most 0 where a constraint holds, from its finite excess at the rows of `x`."""
     if excess.min() == 0:  # It only tells yes from no.
         return failure_model(prior, x, excess > 0)
+    typical = float(np.quantile(np.abs(excess[excess != 0]), 0.5, method="lower"))
     # Linear near the border, and logarithmic for a count of parameters that is off by a thousandfold.
-    values = np.arcsinh(excess / np.median(np.abs(excess[excess != 0])))
+    values = np.arcsinh(np.clip(excess, -1e6 * typical, 1e6 * typical) / typical)
     values /= np.sqrt(np.mean(values**2))
     return GP(prior.hyperparameters(fit(prior, x, values)), x, values)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from meshtune.space import Array
@@ -17,11 +19,9 @@ class Warp:
     """
 
     def __init__(self, losses: Array, bend: float = 1.0) -> None:
-        ordered = np.sort(losses)
-        self._best = float(ordered[0])
-        above = ordered[len(ordered) // 2 :] - self._best
-        self._unit = float(above[np.argmax(above > 0)] or 1.0) / bend
-        self._ceiling = _CEILING * bend
+        distinct = np.unique(losses)  # A plateau of hopeless trials counts once.
+        self._best, self._bend = float(distinct[0]), bend
+        self._spread = float(distinct[len(distinct) // 2]) - self._best or 1.0
         self._rises = self._rise(losses)
         logs = np.log1p(self._rises)
         self._centre, self._scale = float(logs.mean()), float(logs.std()) or 1.0
@@ -37,12 +37,13 @@ class Warp:
     def inverse(self, values: Array) -> Array:
         logs = values * self._scale + self._centre
         rises: Array = np.expm1(np.maximum(logs, 0)) + np.minimum(logs, 0)
-        return self._best + self._unit * rises
+        return self._best + self._spread * (rises / self._bend)
 
     @property
     def log_jacobian(self) -> float:
         """Added to the log likelihood of `values`, it gives that of the losses."""
-        return float(-np.log1p(self._rises).sum() - len(self._rises) * np.log(self._unit * self._scale))
+        log_unit = math.log(self._spread) + math.log(self._scale / self._bend)
+        return float(-np.log1p(self._rises).sum() - len(self._rises) * log_unit)
 
     def bend_gradient(self, by_values: Array) -> float:
         """The derivative of f(values) + `log_jacobian` by the log of the bend, given the gradient of f."""
@@ -53,4 +54,4 @@ class Warp:
         return float(by_values @ moves + count - total - count * stretch / self._scale)
 
     def _rise(self, losses: Array) -> Array:
-        return np.minimum(losses - self._best, self._ceiling * self._unit) / self._unit
+        return np.minimum(losses - self._best, _CEILING * self._spread) / self._spread * self._bend

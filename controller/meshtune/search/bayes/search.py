@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import qmc
 
 from meshtune.models import acquisition as acq
 from meshtune.models.feasibility import constraint_model, failure_model, holds, succeeds
@@ -18,9 +17,10 @@ from meshtune.models.fit import Prior, fit, fit_warped, sample
 from meshtune.models.gp import GP, one_thread
 from meshtune.models.kernels import matern52, squared_exponential
 from meshtune.models.warp import Warp
-from meshtune.search.base import Move, Start, draw_new, generator, is_new
+from meshtune.search.base import Move, Start, draw_new, generator, last_note
 from meshtune.search.bayes.evidence import MAX_ROWS, Evidence, gather
 from meshtune.search.maximise import Maximiser
+from meshtune.search.sobol import SobolSearch
 from meshtune.space import Array, Space
 from meshtune.spec.bayes import Bayes
 from meshtune.spec.history import History
@@ -45,6 +45,7 @@ class BayesSearch:
         groups = np.append(self.features.groups, self.features.groups.max(initial=-1) + 1)
         self.prior = Prior(groups, self.features.dimension, _KERNELS[chosen.kernel])
         self._objective_prior = self.prior if chosen.noise else replace(self.prior, max_noise=_NO_NOISE)
+        self.design = SobolSearch(space, history)
         self._initial = chosen.initial_points or min(2 * self.features.dimension + 2, 10)
         self._points: dict[TrialRecord, Array] = {}
 
@@ -54,7 +55,7 @@ class BayesSearch:
         scored = evidence.scored
         started = history.count // history.spec.replicates + len(history.prior)
         if started < self._initial or len(set(scored.losses)) < 2:
-            return self._explore(rng)
+            return self.design.propose()
         with one_thread():
             models, notes = self._objective_models(scored, rng)
             acquisition = acq.holding(self._acquisition(models, evidence, rng), [0])
@@ -63,12 +64,7 @@ class BayesSearch:
         return Start(found[0], "model", notes) if found else draw_new(self.space, history, rng)
 
     def _explore(self, rng: np.random.Generator) -> Move:
-        sobol = qmc.Sobol(len(self.space), rng=self.history.spec.seed)
-        index = len(self.history.trials) // self.history.spec.replicates
-        params = self.space.decode((sobol.fast_forward(index) if index else sobol).random()[0])
-        if is_new(self.space, self.history, params):
-            return Start(params, "sobol")
-        return draw_new(self.space, self.history, rng)
+        return self.design.propose()
 
     def _objective_models(
         self, scored: Evidence, rng: np.random.Generator
@@ -76,9 +72,7 @@ class BayesSearch:
         """One for each sample of the hyperparameters, and the notes to keep if these were fitted anew."""
         prior, notes = self._objective_prior, {}
         count = sum(result.loss < math.inf for result in self.history.results)
-        last = next(
-            (trial.notes["gp"] for trial in reversed(self.history.trials) if "gp" in trial.notes), None
-        )
+        last = last_note(self.history, "gp", None)
         if not last or count > _REFIT_GROWTH * last["results"]:
             theta, bend = fit_warped(prior, scored.x, scored.losses)
             notes["gp"] = last = {"results": count, "theta": theta.round(3).tolist(), "bend": bend}
