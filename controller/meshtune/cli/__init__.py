@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from meshtune.cli import experiments, files, results, run
+from meshtune.cli import experiments, files, report, results, run
 from meshtune.spec.errors import BadInput, StudyFailed
 
 app = typer.Typer(
@@ -19,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for command in (files.init, files.validate, run.run, results.trials, results.best):
+for command in (files.init, files.validate, run.run, results.trials, results.best, report.report):
     app.command()(command)
 app.command("list")(results.list_studies)
 app.command()(experiments.ask)

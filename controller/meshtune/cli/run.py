@@ -30,6 +30,7 @@ def run(
 
     from meshtune.cli.progress import progress
     from meshtune.cli.tables import print_trial
+    from meshtune.report.publisher import Publisher
     from meshtune.runners.machine import Machine
     from meshtune.study.controller import explain_failure, run_study
     from meshtune.tracking.client import resolve
@@ -38,7 +39,7 @@ def run(
     site = Machine(study.spec, study.metadata.name, study.metadata.namespace or "", uri)
     site.check()
     with ExitStack() as stack:
-        observers = [stack.enter_context(progress(study.metadata.name))]
+        observers = [stack.enter_context(progress(study.metadata.name)), Publisher(study.metadata.name)]
         status = run_study(study, site, uri, observers=observers, under=os.environ.get("MLFLOW_RUN_ID"))
     if status.interrupted:
         print("Interrupted. The same command continues the study.", file=sys.stderr)

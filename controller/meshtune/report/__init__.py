@@ -1,0 +1,1 @@
+"""A study as one offline HTML page. `page.render` builds it, and `publisher.Publisher` keeps it in MLflow."""
