@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,8 @@ from meshtune.search.base import is_new
 from meshtune.space import Array
 from meshtune.spec.history import History
 from meshtune.spec.parameters import Params
+
+Chooser = Callable[[Acquisition, Array, np.random.Generator], tuple[Params, float] | None]
 
 _SHORTFALLS = np.array([0, 0.01, 0.03, 0.1, 0.25, 0.5])
 

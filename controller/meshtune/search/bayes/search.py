@@ -19,7 +19,7 @@ from meshtune.models.kernels import matern52, squared_exponential
 from meshtune.models.warp import Warp
 from meshtune.search.base import Move, Start, draw_new, generator, last_note
 from meshtune.search.bayes.evidence import MAX_ROWS, Evidence, gather
-from meshtune.search.maximise import Maximiser
+from meshtune.search.maximise import Chooser, Maximiser
 from meshtune.search.sobol import SobolSearch
 from meshtune.space import Array, Space
 from meshtune.spec.bayes import Bayes
@@ -49,7 +49,8 @@ class BayesSearch:
         self._initial = chosen.initial_points or min(2 * self.features.dimension + 2, 10)
         self._points: dict[TrialRecord, Array] = {}
 
-    def propose(self) -> Move:
+    def propose(self, choose: Chooser | None = None) -> Move:
+        """With `choose`, the acquisition ranks other candidates than the whole space, such as a poll."""
         history, rng = self.history, generator(self.history)
         evidence = gather(self.features, history, self._points).thinned()
         scored = evidence.scored
@@ -60,7 +61,7 @@ class BayesSearch:
             models, notes = self._objective_models(scored, rng)
             acquisition = acq.holding(self._acquisition(models, evidence, rng), [0])
             anchors = scored.points[np.lexsort((models[0].fitted, ~scored.feasible))[:_ANCHORS]]
-            found = self.maximiser(acquisition, anchors, rng)
+            found = (choose or self.maximiser)(acquisition, anchors, rng)
         return Start(found[0], "model", notes) if found else draw_new(self.space, history, rng)
 
     def _explore(self, rng: np.random.Generator) -> Move:
