@@ -63,8 +63,7 @@ class AutoSearch:
 
         if not history.count and is_new(self._space, history, middle := self._space.start()):
             return Start(middle, "start")
-        self._bayes.maximiser = choose
-        move = self._bayes.propose()
+        move = self._bayes.propose(choose)
         return (
             replace(polled[0], notes=polled[0].notes | move.notes)
             if polled and isinstance(move, Start)
@@ -80,7 +79,7 @@ class AutoSearch:
             return draw_new(self._space, history, rng)
         outlook.hurdle = promise.payoff(found[0])
         if history.count // history.spec.replicates + len(history.prior) < _INITIAL:
-            return self._bayes._explore(rng)
+            return self._bayes.design.propose()
         return (self._poll.due and self._poll(promise, anchors)) or Start(found[0], "model")
 
     def _noting(self, move: Move) -> Move:
