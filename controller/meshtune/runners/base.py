@@ -21,6 +21,11 @@ class Runner(ABC):
     shares_run = False
     """Whether training code is given the trial's MLflow run, and may report through it."""
 
+    @property
+    def trouble(self) -> str | None:
+        """Why it cannot see its launches at present. Meanwhile, none is taken to have timed out."""
+        return None
+
     @abstractmethod
     def start(self, launch: Launch) -> None:
         """Start a launch. If an earlier controller did, adopt it and replay its events from the first."""
@@ -53,8 +58,14 @@ class Site(Protocol):
     def namespace(self) -> str:
         """With the study's name, its identity."""
 
-    def lock(self) -> AbstractContextManager[object]:
-        """Be the study's only controller, or raise BadInput."""
+    def check(self) -> None:
+        """Raise BadInput if the study cannot run here."""
+
+    def lock(self) -> AbstractContextManager[Callable[[], None] | None]:
+        """Be the study's only controller, or raise BadInput.
+
+        A lock that can be lost gives a call that returns once it is known to be held, or else raises.
+        """
 
     def runner(self, study_id: str, env: Mapping[str, str]) -> Runner:
         """A runner whose trials get `env`, which tells them where MLflow is."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import signal
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from meshtune.runners.base import Site
@@ -22,14 +22,15 @@ def run_study(
     *,
     observers: Sequence[Observer] = (),
     under: str | None = None,
-    detach_on_sigterm: bool = False,
+    detach_on_sigterm: Callable[[], bool] = lambda: False,
 ) -> Status:
     """Run or continue the study, nested in the MLflow run `under` if there is one."""
     if file.spec.warm_start and file.spec.warm_start.csv:
         earlier_trials(file.spec, None)  # A bad file is refused before a store is created.
-    with site.lock():
+    with site.lock() as fence:
         store = Store(tracking_uri, create=True)
-        with open_session(store, file.spec, file.metadata.name, site.namespace, under=under) as session:
+        name, namespace = file.metadata.name, site.namespace
+        with open_session(store, file.spec, name, namespace, under=under, fence=fence) as session:
             runner = site.runner(session.study.id, session.env)
             loop = Loop(session.engine, runner, session.recorder, observers=observers)
             with _interruptible(loop, detach_on_sigterm):
@@ -47,14 +48,14 @@ def explain_failure(status: Status) -> str:
 
 
 @contextmanager
-def _interruptible(loop: Loop, detach_on_sigterm: bool) -> Iterator[None]:
+def _interruptible(loop: Loop, detach_on_sigterm: Callable[[], bool]) -> Iterator[None]:
     """Have signals end the loop between two decisions, rather than in the middle of one."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
 
     def leave(number: int, frame: object) -> None:
-        loop.interrupt(detach=detach_on_sigterm and number == signal.SIGTERM)
+        loop.interrupt(detach=number == signal.SIGTERM and detach_on_sigterm())
 
     caught = [signal.SIGINT, signal.SIGTERM]
     caught += [] if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN else [signal.SIGHUP]  # Under nohup.

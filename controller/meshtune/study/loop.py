@@ -108,6 +108,12 @@ class Loop:
             t for t in self._history.unfinished.values() if t.state is State.RUNNING and not t.external
         ]
         self._runner.sweep([Launch.of(trial, self._engine.spec) for trial in running])
+        for trial in self._history.finished if self._engine.spec.trial.resumable else ():
+            if trial not in (
+                self._kept,
+                self._history.best_finished,
+            ):  # A crash may have come before `_tidy`.
+                self._runner.discard(trial.number)
         for trial in running:
             if self._runner.replays:
                 self._flights[trial.number] = flight = Flight(self._engine, self._recorder, trial)
@@ -117,7 +123,7 @@ class Loop:
 
     def _pass(self) -> bool:
         self._tick()
-        for flight in self._flights.values():
+        for flight in () if self._runner.trouble else self._flights.values():
             flight.check_time()
         while self._stale and len(self._flights) < self._engine.spec.parallelism and not self._outage():
             if trial := self._engine.next():
@@ -253,6 +259,7 @@ class Loop:
 
     def _show(self, *, ending: str | None = None, failed: bool = False, interrupted: bool = False) -> Status:
         note = "MLflow is not answering: running trials go on, and new ones wait" if self._outage() else None
+        note = None if ending else self._runner.trouble or note
         flights = [] if ending else list(self._flights.values())
         status = Status(self._history, flights, self._recorder, note, ending, failed, interrupted)
         for observer in self._observers:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -39,6 +39,7 @@ def open_session(
     *,
     under: str | None = None,
     previous: Session | None = None,
+    fence: Callable[[], None] | None = None,
 ) -> Iterator[Session]:
     """The caller holds the study's lock. The engine of `previous` is kept if nobody has written since."""
     study = store.find(name, namespace)
@@ -48,7 +49,7 @@ def open_session(
         study, trials = load(store, study, spec)
         engine = Engine(spec, trials, earlier_trials(spec, store, namespace))
     study = study or store.create(name, namespace, spec, under)
-    recorder = MlflowRecorder(store, study, spec)
+    recorder = MlflowRecorder(store, study, spec, fence)
     env = {"MLFLOW_TRACKING_URI": store.uri, "MLFLOW_EXPERIMENT_ID": study.experiment_id}
     session = Session(engine, recorder, study, env)
     try:

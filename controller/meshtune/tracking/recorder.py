@@ -69,12 +69,16 @@ class _Batch:
 
 
 class MlflowRecorder(Recorder):
-    def __init__(self, store: Store, study: StoredStudy, spec: StudySpec) -> None:
+    def __init__(
+        self, store: Store, study: StoredStudy, spec: StudySpec, fence: Callable[[], None] | None = None
+    ) -> None:
+        """`fence` is called before each write. It waits, or raises, unless the study's lock is held."""
         self.link = store.link(study)
         self.token = uuid.uuid4().hex
         """Marks the study as last written by this recorder."""
         self._client = store.client
         self._study = study
+        self._fence = fence or (lambda: None)
         self._spec = spec
         self._lock = threading.Lock()
         self._batch = _Batch()
@@ -192,13 +196,20 @@ class MlflowRecorder(Recorder):
         try:
             for trial, update in batch.trials.items() if not self._failure else ():
                 persist(partial(self._write_trial, trial, update), self._closed)
-            persist(partial(write, self._client, self._study.id, batch.study), self._closed)
+            persist(partial(self._write_study, batch.study), self._closed)
         except Exception as error:
             self._failure = self._failure or error  # Nobody may be waiting for this batch.
+        if isinstance(self._failure, StudyFailed):
+            raise self._failure
         if self._failure:
             raise StudyFailed(f"MLflow refused the study's record: {self._failure}") from self._failure
 
+    def _write_study(self, update: Update) -> None:
+        self._fence()
+        write(self._client, self._study.id, update)
+
     def _write_trial(self, trial: TrialRecord, update: Update) -> None:
+        self._fence()
         if trial.run_id is None:
             tags = {layout.PARENT: self._study.id, layout.STUDY: self._study.name}
             tags |= layout.opening_tags(trial) | update.tags
