@@ -61,7 +61,8 @@ def test_each_trial_gets_its_own_gpu_and_share_of_threads(monkeypatch, tmp_path)
     script = """
 import json, os, pathlib, sys, time
 folder = pathlib.Path(sys.argv[1])
-(folder / sys.argv[2]).write_text(json.dumps([os.environ["CUDA_VISIBLE_DEVICES"], os.environ["OMP_NUM_THREADS"]]))
+share = os.environ["CUDA_VISIBLE_DEVICES"], os.environ["OMP_NUM_THREADS"]
+(folder / sys.argv[2]).write_text(json.dumps(share))
 while len(list(folder.iterdir())) < 3:  # Ends only if all three run at once.
     time.sleep(0.01)
 print("loss=1")

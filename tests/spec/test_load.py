@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from meshtune import BadInput
 from meshtune.spec.base import canonical
 from meshtune.spec.load import load_study, parse_yaml, to_yaml, validate
+from meshtune.spec.schema import json_schema
 from meshtune.spec.study import StudyFile
 from tests.helpers import ROOT, parsed
 
@@ -87,7 +88,7 @@ def test_key_order_means_nothing(load):
         ("[batch]}", "[bach]}", r"y.when.norm: 'bach' is not a choice; did you mean 'batch'"),
         ("{norm:", "{lr:", r"'lr' must be categorical"),
         ("{norm: [batch]}", "{y: [1]}", r"conditions form a cycle"),
-        ("    y:", "    true:", r"spec.space.*kubectl renames"),
+        ("    y:", '    "true":', r"spec.space.*kubectl renames"),
         ("params.lr", "params.rl", r"\$\{params.rl\} names no parameter"),
         ('"--lr=${params.lr}"', "--lr=${params.lr}", r"line 13: .*quote an argument"),
         (
@@ -173,4 +174,13 @@ STUDY_FILES = [
 def test_shipped_studies_validate_and_match_the_schema(path):
     study = load_study(path)
     assert validate(StudyFile, parse_yaml(to_yaml(study.dump()))).dump() == study.dump()
-    jsonschema.validate(parse_yaml(path.read_text()), StudyFile.model_json_schema())
+    jsonschema.validate(parse_yaml(path.read_text()), json_schema())
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("low: 1e-5, ", ""), ("maxEpochs: 30", "maxEpochs: 99999"), ("log:", "lg:")]
+)
+def test_the_schema_refuses_what_an_editor_should_mark(old, new):
+    jsonschema.validate(parse_yaml(CLEAN), json_schema())
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(parse_yaml(CLEAN.replace(old, new)), json_schema())

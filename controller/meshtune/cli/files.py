@@ -37,6 +37,6 @@ def schema() -> None:
 
 
 def _schema() -> str:
-    from meshtune.spec.study import StudyFile
+    from meshtune.spec.schema import json_schema
 
-    return json.dumps(StudyFile.model_json_schema(), indent=2) + "\n"
+    return json.dumps(json_schema(), indent=2) + "\n"

@@ -120,16 +120,22 @@ class Space:
             choice[changed] += 1
             point[changed] = options[changed][choice[changed]]
 
+    @cached_property
+    def _parents(self) -> set[int]:
+        return {parent for axis in self.axes for parent, _ in axis.needs}
+
     def _active(self, axis: Axis, point: Any) -> bool:
         return all(self.axes[parent].level(point[parent]) in levels for parent, levels in axis.needs)
 
     def _assemble(self, point: Any, value: Callable[[int], Any]) -> Params:
         params: Params = {}
-        point = list(point)
+        levels: dict[int, int] = {}  # Of the active axes that others depend on.
         for i, axis in enumerate(self.axes):
-            if axis.needs and not self._active(axis, point):
-                point[i] = math.nan
-            elif axis.counts:
+            if axis.needs and not all(levels.get(parent) in wanted for parent, wanted in axis.needs):
+                continue
+            if i in self._parents:
+                levels[i] = int(axis.level(point[i]))
+            if axis.counts:
                 params[axis.path[0]] = [{} for _ in range(value(i))]
             else:
                 holder = params if len(axis.path) == 1 else params[axis.path[0]][axis.path[1]]

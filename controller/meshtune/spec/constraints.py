@@ -74,7 +74,7 @@ class Constraint:
         if isinstance(node, ast.Compare) and all(type(op) in _SIGNS for op in node.ops):
             sides = [self._evaluator.eval(self.text, side) for side in (node.left, *node.comparators)]
             gaps = [_gap(a, op, b) for op, (a, b) in zip(node.ops, pairwise(sides), strict=True)]
-            return max(gaps)
+            return math.nan if any(map(math.isnan, gaps)) else max(gaps)
         return 0.0 if self._evaluator.eval(self.text, node) else 1.0
 
     def _check_form(self) -> None:

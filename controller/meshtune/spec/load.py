@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.constructor import ConstructorError, DuplicateKeyError, SafeConstructor
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import ScalarNode
+from ruamel.yaml.representer import SafeRepresenter
 
 from meshtune.spec.base import Model, Unquoted
 from meshtune.spec.errors import BadInput, suggest
@@ -22,6 +24,9 @@ from meshtune.spec.study import StudyFile
 MAX_BYTES = 256 * 1024
 MAX_DEPTH = 32
 MAX_VALUES = 100_000
+
+_BOOLEANS = ("y", "n", "yes", "no", "on", "off")
+_TYPES = ("float", "int", "categorical", "constant", "blocks")
 
 M = TypeVar("M", bound=Model)
 
@@ -80,16 +85,30 @@ def to_yaml(data: Any) -> str:
     yaml = YAML(typ="safe", pure=True)
     yaml.width = 110
     yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
-    yaml.version = (1, 1)  # For its quoting of words such as "no".
+    yaml.Representer = _Representer
     yaml.dump(data, out := io.StringIO())
-    return out.getvalue().removeprefix("%YAML 1.1\n---").lstrip()
+    return out.getvalue()
+
+
+class _Representer(SafeRepresenter):
+    def text(self, text: str) -> ScalarNode:
+        """Quoted wherever YAML 1.1 might see a boolean or a number."""
+        risky = text.lower() in _BOOLEANS or re.fullmatch(r"[-+.]?\d[\w.:+-]*", text)
+        return self.represent_scalar("tag:yaml.org,2002:str", str(text), style="'" if risky else None)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+_Representer.add_multi_representer(str, _Representer.text)
+_Representer.add_representer(str, _Representer.text)
 
 
 class _Constructor(SafeConstructor):
     """Refuses or marks what kubectl, which reads YAML 1.1, would take for something else."""
 
     def text(self, node: ScalarNode) -> str:
-        ambiguous = not node.style and node.value.lower() in ("y", "n", "yes", "no", "on", "off")
+        ambiguous = not node.style and node.value.lower() in _BOOLEANS
         return Unquoted(node.value) if ambiguous else str(node.value)
 
     def integer(self, node: ScalarNode) -> Any:
@@ -157,11 +176,11 @@ def _explain(fault: ErrorDetails, data: Any) -> str:
 
 def _path(location: tuple[int | str, ...], data: Any) -> str:
     """The location as the file spells it, without the tags that pydantic adds inside unions."""
-    parts = []
-    for part in location:
-        if isinstance(data, Mapping):
-            if part not in data and part in (data.get("type"), data.get("method", "auto")):
-                continue
-            data = data.get(part)
-        parts.append(str(part))
+    parts: list[str] = []
+    for previous, part in pairwise(("", *location)):
+        held = data if isinstance(data, Mapping) else {}
+        typed = part in _TYPES and parts[-2:-1] == ["space"] and parts[-1] == previous
+        if part in held or not (typed or previous in ("search", "stopping")):
+            data = held.get(part)
+            parts.append(str(part))
     return ".".join(parts)

@@ -176,6 +176,22 @@ def dimensions(space: Mapping[str, Scalar | Blocks]) -> int:
     return sum(1 + p.max * len(p.space) if isinstance(p, Blocks) else 1 for p in space.values())
 
 
+def specimen(space: Mapping[str, Scalar | Blocks]) -> Params:
+    """A value of the right kind for every parameter, whatever its condition."""
+    values: Params = {}
+    for name, parameter in space.items():
+        match parameter:
+            case Blocks():
+                values[name] = [specimen(parameter.space)] * max(parameter.min, 1)
+            case Categorical():
+                values[name] = parameter.choices[0]
+            case Constant():
+                values[name] = parameter.value
+            case _:
+                values[name] = parameter.low
+    return values
+
+
 def check_space(space: Mapping[str, Scalar | Blocks], outer: Mapping[str, Scalar | Blocks] = {}) -> None:
     """Raise ValueError for what no single parameter can tell is wrong."""
     if dimensions(space) > MAX_DIMENSIONS:

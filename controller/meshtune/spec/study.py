@@ -11,7 +11,7 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 from meshtune.spec.base import Count, Model, Name, Real, Seconds, Text, Whole
 from meshtune.spec.constraints import Constraint
 from meshtune.spec.errors import suggest
-from meshtune.spec.parameters import Parameter, check_space
+from meshtune.spec.parameters import Parameter, check_space, specimen
 from meshtune.spec.presets import Preset, expand
 from meshtune.spec.search import AutoSearch, SearchSettings
 from meshtune.spec.stopping import AutoStopping, StoppingSettings
@@ -137,7 +137,7 @@ class StudySpec(Model):
     @model_validator(mode="after")
     def _check_parts_together(self) -> Self:
         checks = {
-            "constraints": lambda: self.conditions,
+            "constraints": self._check_constraints,
             "trial": self._check_trial,
             "search": lambda: self.search.check(self),
             "stopping": lambda: self.stopping.check(self),
@@ -148,6 +148,10 @@ class StudySpec(Model):
             except ValueError as error:
                 raise ValueError(f"{field}: {error}") from None
         return self
+
+    def _check_constraints(self) -> None:
+        for constraint in self.conditions:
+            constraint.excess(specimen(self.space), dict.fromkeys(constraint.metrics, 1.0))
 
     def _check_trial(self) -> None:
         if self.trial.resumable and not self.trial.max_epochs:
