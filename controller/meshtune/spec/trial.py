@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from meshtune.spec.base import Argument, Count, Model, Name, Real, Seconds, Text, Value, Whole
+from meshtune.spec.pod import Checkpoints, PodTemplate
 
 MAX_EPOCHS = 20_000
 
@@ -64,3 +65,12 @@ class TrialSpec(Model):
     """The container image. This and the fields below are read by the Kubernetes runner only."""
     resources: dict[str, Value] = {}
     """The container's resources, such as {limits: {nvidia.com/gpu: 1}}."""
+    pod_template: PodTemplate = {}
+    """A pod's metadata and spec, laid over meshtune's own. The training container is named trial."""
+    job_labels: dict[Name, Text] = {}
+    """Labels for each Job, such as kueue.x-k8s.io/queue-name."""
+    checkpoints: Checkpoints = Checkpoints()
+    start_timeout: Seconds = 1_800
+    """How long a pod may take to start. Time in a queue, or behind the study's other trials, is free."""
+    orphan_timeout: Annotated[Seconds, Field(ge=10)] = 300
+    """How long a trial outlives a controller that does not come back."""
