@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import signal
 import threading
 import traceback
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
-from copy import deepcopy
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from types import FrameType
 
@@ -17,6 +17,7 @@ from meshtune.runners.base import Handle, Runner
 from meshtune.runners.output import OUT_OF_MEMORY
 from meshtune.runners.worker import Train, call
 from meshtune.spec.events import Exit, Launch, Reading, Source, Started
+from meshtune.spec.parameters import copied
 from meshtune.spec.records import Cause
 from meshtune.spec.study import StudySpec
 from meshtune.trial import Trial
@@ -32,7 +33,7 @@ class FunctionRunner(Runner):
     def __init__(self, spec: StudySpec, train: Train, folder: Path) -> None:
         self._spec = spec
         self._train = train
-        self._folder = folder
+        self._folder = str(folder)
         self._queue: deque[Launch] = deque()
         self._stopped: set[int] = set()
 
@@ -49,7 +50,8 @@ class FunctionRunner(Runner):
             handle(Exit(launch.number) if launch.number in self._stopped else self._run(launch, handle))
 
     def discard(self, number: int) -> None:
-        shutil.rmtree(f"{self._folder}/{number}/checkpoint", ignore_errors=True)
+        if os.access(folder := f"{self._folder}/{number}/checkpoint", os.F_OK):
+            shutil.rmtree(folder, ignore_errors=True)
 
     def _run(self, launch: Launch, handle: Handle) -> Exit:
         number, timeout = launch.number, self._spec.trial.timeout
@@ -62,10 +64,10 @@ class FunctionRunner(Runner):
                 ours.append(error)  # The study's fault, which must not pass for the trial's.
                 raise
 
-        trial = Trial(deepcopy(launch.params), send, **launch.settings(f"{self._folder}/{number}"))
+        trial = Trial(copied(launch.params), send, **launch.settings(f"{self._folder}/{number}"))
         handle(Started(number))
         try:
-            with _alarm(timeout):
+            with _alarm(timeout) if timeout else nullcontext():
                 call(self._train, trial, self._spec.objective.metric)
         except _TimedOut:
             return Exit(
@@ -81,9 +83,9 @@ class FunctionRunner(Runner):
 
 
 @contextmanager
-def _alarm(seconds: float | None) -> Iterator[None]:
+def _alarm(seconds: float) -> Iterator[None]:
     """Interrupt the main thread after a time. In another thread, a timeout is noticed at a report."""
-    if seconds is None or threading.current_thread() is not threading.main_thread():
+    if threading.current_thread() is not threading.main_thread():
         yield
         return
 

@@ -1,10 +1,15 @@
 """Random search."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
-from meshtune.search.base import Move, draw_new, generator
-from meshtune.space import Space
+import numpy as np
+
+from meshtune.search.base import Move, Start, draw_new, generator, is_new
+from meshtune.space import Array, Space
 from meshtune.spec.history import History
+
+_BLOCK = 64
 
 
 @dataclass
@@ -13,7 +18,18 @@ class RandomSearch:
     history: History
 
     def propose(self) -> Move:
-        return draw_new(self.space, self.history, generator(self.history))
+        space, history = self.space, self.history
+        block, row = divmod(len(history.trials), _BLOCK)
+        params = space.decode(_points(history.spec.seed, block, len(space))[row])
+        if is_new(space, history, params):
+            return Start(params, "random")
+        return draw_new(space, history, generator(history))
+
+
+@lru_cache(maxsize=1)
+def _points(seed: int, block: int, dimensions: int) -> Array:
+    """Seeding a generator costs as much as all the rest of a proposal, so one serves many trials."""
+    return np.random.default_rng([seed, block, _BLOCK]).random((_BLOCK, dimensions))
 
 
 build = RandomSearch

@@ -64,24 +64,25 @@ class Axis:
         """The nearest coordinates that stand for values."""
         return self.at_level(self.level(unit)) if self.levels else np.clip(unit, 0.0, 1.0)
 
+    def level_at(self, unit: float) -> int:
+        """`level` for one coordinate, without numpy's cost for each call."""
+        low, step = self._ladder
+        return min(max(round((self._number(unit) - low) / step), 0), self.levels - 1)
+
     def value(self, unit: float) -> Any:
         p = self.parameter
-        if isinstance(p, Categorical):
-            return p.choices[int(self.level(unit))]
-        if not self.levels:
-            # Twelve digits absorb the error of a round trip, so that a point met twice is recognised.
-            inside = 0 < unit < 1
-            value = (
-                float(f"{self._from_unit(unit):.{self._digits}g}")
-                if inside
-                else p.high
-                if unit > 0
-                else p.low
-            )
-            return min(max(value, p.low), p.high)
-        if isinstance(p, Int):
-            return p.low + int(self.level(unit)) * p.step
-        return float(Decimal(repr(p.low)) + int(self.level(unit)) * Decimal(repr(p.step or 0)))
+        if self.levels:
+            level = self.level_at(unit)
+            if p.type == "categorical":
+                return p.choices[level]
+            if p.type == "int":
+                return p.low + level * p.step
+            return float(Decimal(repr(p.low)) + level * Decimal(repr(p.step or 0)))
+        assert p.type == "float"
+        if not 0 < unit < 1:
+            return p.high if unit > 0 else p.low
+        # Rounding absorbs the error of a round trip, so that a point met twice is recognised.
+        return min(max(float(f"{self._number(unit):.{self._digits}g}"), p.low), p.high)
 
     def unit(self, value: Any) -> float:
         if isinstance(self.parameter, Categorical):
@@ -117,6 +118,11 @@ class Axis:
         else:
             low, high = p.low, p.high
         return (log, math.log(low), math.log(high) - math.log(low)) if log else (log, low, high - low)
+
+    def _number(self, unit: float) -> float:
+        log, start, width = self._scale
+        scaled = start + width * (unit if 0 < unit < 1 else float(unit > 0))
+        return math.exp(scaled) if log else scaled
 
     def _from_unit(self, unit: Any) -> Any:
         log, start, width = self._scale

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +12,7 @@ import numpy as np
 from meshtune.space.axis import Array, Axis
 from meshtune.spec.constraints import Constraint
 from meshtune.spec.errors import suggest
-from meshtune.spec.parameters import Blocks, Categorical, Constant, Int, Params, Scalar, in_order
+from meshtune.spec.parameters import Blocks, Categorical, Constant, Int, Params, Scalar, copied, in_order
 from meshtune.spec.study import StudySpec
 
 
@@ -59,7 +58,9 @@ class Space:
 
     def decode(self, point: Array) -> Params:
         """The configuration nearest to a point. An axis that is active but NaN takes its default."""
-        units = np.where(np.isnan(point), self.origin, point).tolist()
+        units = [
+            self.origin[i] if math.isnan(unit) else unit for i, unit in enumerate(np.asarray(point).tolist())
+        ]
         return self._assemble(units, lambda i: self.axes[i].value(units[i]))
 
     def encode(self, params: Params) -> Array:
@@ -134,13 +135,12 @@ class Space:
             if axis.needs and not all(levels.get(parent) in wanted for parent, wanted in axis.needs):
                 continue
             if i in self._parents:
-                levels[i] = int(axis.level(point[i]))
+                levels[i] = axis.level_at(point[i])
             if axis.counts:
                 params[axis.path[0]] = [{} for _ in range(value(i))]
             else:
                 holder = params if len(axis.path) == 1 else params[axis.path[0]][axis.path[1]]
-                held = value(i)
-                holder[axis.path[-1]] = deepcopy(held) if isinstance(held, list | dict) else held
+                holder[axis.path[-1]] = copied(value(i))
         return params
 
     def _start_value(self, axis: Axis) -> Any:

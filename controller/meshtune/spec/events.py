@@ -64,14 +64,14 @@ class Waiting:
     why: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Started:
     number: int
     ago: float = 0.0
     """Seconds since, for a launch that was adopted."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Reading:
     """Metrics as a script reported them, before its way of counting is turned into epochs."""
 

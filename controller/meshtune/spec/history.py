@@ -6,11 +6,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from statistics import fmean
 
 from meshtune.spec.parameters import Params, identity
 from meshtune.spec.records import Fidelity, State, TrialRecord
 from meshtune.spec.study import StudySpec
+
+_Key = tuple[str, Fidelity | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +59,9 @@ class History:
         """Results from `warmStart`, with their curves where known."""
         self.elapsed = 0.0
         """Seconds for which the study has run."""
-        self._groups: dict[tuple[str, Fidelity | None], list[TrialRecord]] = defaultdict(list)
-        self._results: dict[tuple[str, Fidelity | None], Result] = {}
+        self._keys: dict[int, _Key] = {}
+        self._groups: dict[_Key, list[TrialRecord]] = defaultdict(list)
+        self._results: dict[_Key, Result] = {}
         self.best_finished: TrialRecord | None = None
         self._spent = 0.0
         self._void = 0
@@ -91,7 +95,7 @@ class History:
     @property
     def best(self) -> TrialRecord | None:
         """The feasible trial with the best score, stopped and paused ones included."""
-        return self._best_of([self.best_finished, *self.paused])
+        return reduce(self._better, self.paused, self.best_finished)
 
     def replicates(self, params: Params, fidelity: Fidelity | None = None) -> Sequence[TrialRecord]:
         """The trials of a configuration, finished or not."""
@@ -119,11 +123,12 @@ class History:
     def add(self, trial: TrialRecord) -> None:
         self.trials.append(trial)
         self.unfinished[trial.number] = trial
-        self._groups[identity(trial.params), trial.fidelity].append(trial)
+        self._keys[trial.number] = key = identity(trial.params), trial.fidelity
+        self._groups[key].append(trial)
 
     def finish(self, trial: TrialRecord) -> None:
         del self.unfinished[trial.number]
-        key = identity(trial.params), trial.fidelity
+        key = self._keys.pop(trial.number)
         group = self._groups[key]
         if trial.void:
             group.remove(trial)
@@ -132,25 +137,24 @@ class History:
         trial.order = len(self.finished)
         self.finished.append(trial)
         self._spent += trial.cost
-        self.best_finished = self._best_of([self.best_finished, trial])
+        self.best_finished = self._better(self.best_finished, trial)
         done = [t for t in group if t.number not in self.unfinished]
         if key not in self._results and len(done) >= self.spec.replicates:
             self._results[key] = self._result(done)
             self.results.append(self._results[key])
 
     def _result(self, group: Sequence[TrialRecord]) -> Result:
+        if len(group) == 1:
+            return Result(group[0], self.loss(group[0]), self.excess(group[0]))
         scored = [trial for trial in group if trial.score is not None] or group
         excess = zip(*map(self.excess, scored), strict=True)
         return Result(group[0], fmean(map(self.loss, scored)), tuple(map(fmean, excess)))
 
-    def _best_of(self, trials: Iterable[TrialRecord | None]) -> TrialRecord | None:
-        eligible = (
-            trial
-            for trial in trials
-            if trial and trial.score is not None and not trial.fidelity
-            if self.allowed(trial)
-        )
-        return min(eligible, key=lambda trial: (self.loss(trial), trial.number), default=None)
+    def _better(self, best: TrialRecord | None, trial: TrialRecord) -> TrialRecord | None:
+        if trial.score is None or trial.fidelity:
+            return best
+        ahead = best is None or (self.loss(trial), trial.number) < (self.loss(best), best.number)
+        return trial if ahead and self.allowed(trial) else best
 
     def allowed(self, trial: TrialRecord) -> bool:
         """Whether every constraint is known to hold, those added since the trial ran included."""

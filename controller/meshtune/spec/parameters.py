@@ -18,10 +18,20 @@ Params = dict[str, Any]
 MAX_DIMENSIONS = 2_000
 MAX_CHOICES = 10_000
 
+_ENCODER = json.JSONEncoder(sort_keys=True, check_circular=False)
+_NESTED = (dict, list)
+
 
 def identity(value: Any) -> str:
     """Equal only for equal configurations or values. Unlike `==`, it tells true from 1."""
-    return json.dumps(value, sort_keys=True)
+    return _ENCODER.encode(value)
+
+
+def copied(value: Any) -> Any:
+    """A deep copy of a configuration or a value, several times quicker than `copy.deepcopy`."""
+    if type(value) is dict:
+        return {k: copied(v) if type(v) in _NESTED else v for k, v in value.items()}
+    return [copied(item) for item in value] if type(value) is list else value
 
 
 def _listed(value: Any) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -44,7 +45,7 @@ class Objective(Model):
             raise ValueError(f"not a regular expression: {error}") from None
         return pattern
 
-    @property
+    @cached_property
     def sign(self) -> int:
         """Turns a score into a loss, which is always minimised, and back."""
         return 1 if self.direction == "minimize" else -1
@@ -136,7 +137,7 @@ class StudySpec(Model):
 
     @model_validator(mode="after")
     def _check_parts_together(self) -> Self:
-        checks = {
+        checks: dict[str, Callable[[], None]] = {
             "constraints": self._check_constraints,
             "trial": self._check_trial,
             "search": lambda: self.search.check(self),
@@ -179,9 +180,14 @@ class StudySpec(Model):
         return [constraint for constraint in self.conditions if constraint.metrics]
 
     @cached_property
+    def required_metrics(self) -> list[str]:
+        """Those without which a trial is not complete."""
+        return sorted({self.objective.metric}.union(*(c.metrics for c in self.conditions)))
+
+    @cached_property
     def metrics(self) -> set[str]:
         """Every metric that a decision depends on."""
-        return {self.objective.metric}.union(self.stopping.metrics, *(c.metrics for c in self.conditions))
+        return self.stopping.metrics.union(self.required_metrics)
 
 
 class Metadata(Model):

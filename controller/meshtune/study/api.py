@@ -9,7 +9,6 @@ import time
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from copy import deepcopy
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +22,7 @@ from meshtune.search.base import Idle
 from meshtune.spec.errors import BadInput, StudyFailed
 from meshtune.spec.events import Exit, Launch, Reading, Source
 from meshtune.spec.load import validate
+from meshtune.spec.parameters import copied
 from meshtune.spec.records import Cause, State, TrialRecord
 from meshtune.spec.study import Metadata, StudySpec
 from meshtune.study.controller import explain_failure
@@ -134,7 +134,8 @@ class Study:
 
     def tell(self, trial: Trial | int, value: worker.Outcome = None, *, failed: str | None = None) -> None:
         """End a trial from `ask`: with its score or metrics, with what it reported, or with why it failed."""
-        number, metric = getattr(trial, "number", trial), self.spec.objective.metric
+        number = trial.number if isinstance(trial, Trial) else int(trial)
+        metric = self.spec.objective.metric
         with self._turn() as recorder:
             flight = self._flight(number, recorder)
             if flight.wanted and failed is None:
@@ -195,7 +196,7 @@ class Study:
 
     def _handle(self, trial: TrialRecord, send: Send) -> Trial:
         settings = Launch.of(trial, self.spec).settings(f"{self._folder}/{trial.number}")
-        return Trial(deepcopy(trial.params), send, **settings)
+        return Trial(copied(trial.params), send, **settings)
 
     def _report(self, number: int, epoch: float | None, metrics: dict[str, float]) -> bool:
         with self._turn() as recorder:

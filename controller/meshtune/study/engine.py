@@ -110,8 +110,7 @@ class Engine:
 
     def missing(self, trial: TrialRecord) -> list[str]:
         """The metrics that a complete trial must have reported, and that this one has not."""
-        needed = {self.spec.objective.metric}.union(*(c.metrics for c in self.spec.metric_constraints))
-        return sorted(needed - trial.metrics.keys())
+        return [name for name in self.spec.required_metrics if name not in trial.metrics]
 
     def finish(self, trial: TrialRecord, state: State, reason: str | None = None) -> None:
         trial.requeued = False

@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from meshtune.runners.base import Runner
@@ -101,7 +102,8 @@ class Loop:
                 self._wait()
         finally:
             self._runner.close()
-        return self._show(ending=ending, failed=bool(self._engine.limits.failure))
+        failed = bool(self._engine.limits.failure)
+        return self._publish(Status(self._history, [], self._recorder, ending=ending, failed=failed))
 
     def _adopt(self) -> None:
         running = [
@@ -134,7 +136,8 @@ class Loop:
         self._store()
         if not self._flights and not self._stale:
             return False
-        self._read_feeds()
+        if self._runner.shares_run:
+            self._read_feeds()
         self._wait()
         return True
 
@@ -142,10 +145,14 @@ class Loop:
         """Let the record and the workers get on, and act on what they have done."""
         self._act()
         self._show()
-        pending: list[Future[Any]] = [*self._feeds.values(), *(entry[0] for entry in self._queued)]
         if any(flight.launch and number not in self._exits for number, flight in self._flights.items()):
-            self._runner.poll(_SOON if pending and not self._outage() else _PASS, self._handle)
-        elif pending:
+            soon = (self._feeds or self._queued) and not self._outage()
+            self._runner.poll(_SOON if soon else _PASS, self._handle)
+        elif self._feeds or self._queued:
+            pending: list[Future[Any]] = [
+                *self._feeds.values(),
+                *(entry[0] for entry in islice(self._queued, 1)),
+            ]
             wait(pending, timeout=_PASS, return_when="FIRST_COMPLETED")
             self._runner.poll(0, self._handle)
         self._act()
@@ -155,12 +162,12 @@ class Loop:
         if not (flight := self._flights.get(event.number)):
             return False
         match event:
+            case Reading():
+                flight.read(event)
             case Waiting():
                 flight.note = event.why
             case Started():
                 flight.note, flight.started = None, self._history.elapsed - event.ago
-            case Reading():
-                flight.read(event)
             case Exit() if self._may_use_mlflow(flight):
                 self._exits[event.number] = event
                 self._feeds[event.number] = self._recorder.read(flight.trial, final=True)
@@ -190,9 +197,9 @@ class Loop:
 
     def _store(self, then: Callable[[], object] | None = None) -> None:
         """Write the trials that changed, and queue what follows from the changes."""
-        changed, actions = self._engine.changed, [then] if then else []
-        if not changed:
+        if not (changed := self._engine.changed):
             return
+        actions = [then] if then else []
         for trial in changed.values():
             flight = self._flights.get(trial.number)
             if flight and not flight.wanted and not flight.stopping:
@@ -202,7 +209,8 @@ class Loop:
                 actions.append(partial(self._tidy, trial))
         stored = self._recorder.save(self._history, changed.values())
         changed.clear()
-        self._queued.extend((stored, time.monotonic(), action) for action in actions)
+        for action in actions:
+            self._queued.append((stored, time.monotonic(), action))
 
     def _act(self) -> None:
         while self._queued and self._queued[0][0].done():
@@ -249,7 +257,9 @@ class Loop:
                     self._engine.end(flight.trial, Cause.PREEMPTED, "interrupted")
             self._store()
             wait([entry[0] for entry in self._queued], timeout=_LEAVING)
-        return self._show(ending="interrupted", interrupted=True)
+        return self._publish(
+            Status(self._history, [], self._recorder, ending="interrupted", interrupted=True)
+        )
 
     def _tick(self) -> None:
         self._history.elapsed = self._clock() - self._origin
@@ -257,11 +267,14 @@ class Loop:
     def _outage(self) -> bool:
         return bool(self._queued) and time.monotonic() - self._queued[0][1] > _OUTAGE
 
-    def _show(self, *, ending: str | None = None, failed: bool = False, interrupted: bool = False) -> Status:
-        note = "MLflow is not answering: running trials go on, and new ones wait" if self._outage() else None
-        note = None if ending else self._runner.trouble or note
-        flights = [] if ending else list(self._flights.values())
-        status = Status(self._history, flights, self._recorder, note, ending, failed, interrupted)
+    def _show(self) -> None:
+        if self._observers:
+            note = (
+                "MLflow is not answering: running trials go on, and new ones wait" if self._outage() else None
+            )
+            self._publish(Status(self._history, list(self._flights.values()), self._recorder, note))
+
+    def _publish(self, status: Status) -> Status:
         for observer in self._observers:
             observer(status)
         return status

@@ -91,7 +91,7 @@ def _create(database: Path) -> None:
     database.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".meshtune-", dir=database.parent) as folder:
         engine = create_engine(f"{_SQLITE}{folder}/new.db")
-        _initialize_tables(engine)
+        _initialize_tables(engine)  # type: ignore[no-untyped-call]
         engine.dispose()
         if not database.exists():
             Path(folder, "new.db").rename(database)
