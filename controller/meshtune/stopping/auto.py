@@ -22,16 +22,17 @@ class AutoStopper:
         if not any(before < rung <= now for rung in self._rungs[:-1].tolist()):
             return None
         with one_thread():
-            if not outlook.refresh(but=trial) or not self._outrun(trial):
+            if not outlook.refresh(but=trial) or self._spared(trial):
                 return None
-            if outlook.competing and outlook.purse.room(without=trial) < self._rungs[-1]:
-                return None  # No trial that took its place could finish.
             return outlook.evidence(trial) if outlook.merits([trial])[0] < 1 else None
 
-    def _outrun(self, trial: TrialRecord) -> bool:
-        """Whether another trial has come as far. Without one, nothing says that this one is behind."""
-        reached = ~np.isnan(self._outlook.ledger.losses)
-        return bool(reached[:, reached[trial.number].sum() - 1].sum() > 1)
+    def _spared(self, trial: TrialRecord) -> bool:
+        """No other trial has come as far, or none that took its place could finish."""
+        outlook = self._outlook
+        reached = ~np.isnan(outlook.ledger.losses)
+        alone = reached[:, reached[trial.number].sum() - 1].sum() < 2
+        last = outlook.competing and outlook.purse.room(without=trial) < self._rungs[-1]
+        return bool(alone or last) and not outlook.ledger.broken(trial)
 
 
 build = AutoStopper

@@ -27,6 +27,8 @@ class Ledger:
         """Whether any trial has reported more than its result."""
         self._open: dict[int, tuple[int, State] | None] = {}
         self._count = 0
+        self._first_metrics: dict[int, dict[str, float]] = {}
+        self._fixed: dict[str, bool] = {}
 
     def update(self) -> set[int]:
         """Catch up with the history. Returns the trials whose losses changed."""
@@ -42,12 +44,31 @@ class Ledger:
                     changed.add(number)
             if trial.finished:
                 del self._open[number]
+                self._first_metrics.pop(number, None)
         return changed
 
     @property
     def informative(self) -> NDArray[np.intp]:
         """The trials that have reached a rung."""
         return np.flatnonzero(~np.isnan(self.losses[:, 0]))
+
+    def broken(self, trial: TrialRecord) -> str | None:
+        """A constraint that the trial can never meet, since training has never moved its metrics."""
+        for constraint in self.history.spec.metric_constraints:
+            fixed = all(self._fixed.get(name) and name in trial.latest for name in constraint.metrics)
+            if fixed and constraint.excess(trial.params, trial.latest) > 0:
+                return constraint.text
+        return None
+
+    def _watch_metrics(self, trial: TrialRecord) -> None:
+        if trial.epochs <= self.rungs[0]:
+            self._first_metrics[trial.number] = dict(trial.latest)
+            return
+        for name, value in self._first_metrics.get(trial.number, {}).items():
+            if trial.latest.get(name) != value:
+                self._fixed[name] = False
+            elif trial.state is State.COMPLETE:
+                self._fixed.setdefault(name, True)
 
     def _add(self, trials: list[TrialRecord]) -> None:
         first, self._count = self._count, self._count + len(trials)
@@ -68,6 +89,7 @@ class Ledger:
             self.pace[trial.number] = max(min(since, trial.seconds / trial.epochs), 1e-6)
         losses = np.full(len(self.rungs), np.nan)
         if trial.score is not None:
+            self._watch_metrics(trial)
             self.has_curves |= len(trial.curve) > 1
             curve = self.history.spec.objective.sign * np.fromiter(trial.curve.values(), float)
             losses = read_rungs(np.fromiter(trial.curve, np.intp), curve, self.rungs)

@@ -92,13 +92,13 @@ class Outlook:
 
         While epochs are scarce it must pay as well as a new trial would. Otherwise it needs only a chance.
         """
-        forecast = self.forecast(trials)
+        forecast, eligible = self.forecast(trials), np.array([not self.ledger.broken(t) for t in trials])
         if not self.competing:
             untested = (~np.isnan(self.ledger.losses[:, -1])).sum() < _FULL_CURVES
-            return chance(forecast, self.bar) / _LONG_SHOT + untested
+            return eligible * (chance(forecast, self.bar) / _LONG_SHOT + untested)
         x = self.ledger.x[[trial.number for trial in trials]]
         costs = self.purse.costs(x, [trial.epochs for trial in trials], launch=launch)
-        return payoff(forecast, self.target, costs) / (self.hurdle or 1e-300)
+        return eligible * payoff(forecast, self.target, costs) / max(self.hurdle or 0, 1e-300)
 
     @property
     def competing(self) -> bool:
@@ -106,6 +106,8 @@ class Outlook:
 
     def evidence(self, trial: TrialRecord) -> str:
         """Why a trial of low merit goes no further."""
+        if constraint := self.ledger.broken(trial):
+            return f"it breaks {constraint}, which training does not change"
         odds = float(chance(self.forecast([trial]), self.bar)[0])
         best = self.history.best
         rival = f"trial {best.number} ({best.score:.4g})" if best else "the best trial"
@@ -136,7 +138,7 @@ class Outlook:
         return float(self._standing(np.full(len(self.ledger.rungs), loss))[-1])
 
     def _hints(self, x: Array) -> Array:
-        return self._earlier.predict(x).mean / 2 if self._earlier else np.zeros(len(x))
+        return self._earlier.predict(x).mean if self._earlier else np.zeros(len(x))
 
     @cached_property
     def _earlier(self) -> GP | None:

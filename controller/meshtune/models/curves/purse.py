@@ -13,6 +13,7 @@ from meshtune.spec.records import TrialRecord
 
 _RECENT = 200
 _RIDGE = 0.1
+_TRIALS_PER_TRAINING = 4
 
 
 class Purse:
@@ -36,19 +37,16 @@ class Purse:
             if self._epochs_each * history.spec.parallelism < self._left:
                 self.timed, self._left = True, self._epochs_each * history.spec.parallelism
                 self.start_cost = max(float(np.median(startups - ledger.pace[rows])) / pace, 0.0)
-        self.trainings = self._left / horizon if self._left < math.inf or not budget.time else 10.0
-        """How many full ones the rest of the budget would pay for."""
+        size = math.prod(axis.levels for axis in ledger.features.space.axes) or math.inf
+        self._trials = min(budget.trials or math.inf, size) - history.count
+        self.trainings = min(self._left / horizon, self._trials / _TRIALS_PER_TRAINING)
+        """How many full ones the rest of the budget is worth."""
 
     @property
     def scarce(self) -> bool:
         """Whether an epoch saved on one trial goes to another. If the trials run out first, it does not."""
-        history, space = self._history, self._ledger.features.space
-        size = math.prod(axis.levels for axis in space.axes) or math.inf
-        trials = min(history.spec.budget.trials or math.inf, size) - history.count
-        return (
-            trials > 0
-            and self._left / (history.spent / max(history.count, 1) + self.start_cost + 1e-9) < trials
-        )
+        each = self._history.spent / max(self._history.count, 1) + self.start_cost
+        return self._left < each * self._trials
 
     def room(self, without: TrialRecord | None = None) -> float:
         """The epochs that a launch could train now, once the running trials have had theirs."""

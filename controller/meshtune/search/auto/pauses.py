@@ -58,7 +58,8 @@ class Pauses:
         # The end of the budget goes to trials that it can still bring close to their last epoch.
         within_reach = np.array([horizon - trial.epochs <= room + horizon / 5 for trial in paused])
         row = np.where(within_reach, merits, -1).argmax()
-        if not within_reach[row] or (merits[row] < 1 and not (outlook.competing and room < horizon)):
+        last_call = outlook.competing and room < horizon and merits[row] > 0
+        if not within_reach[row] or not (merits[row] >= 1 or last_call):
             return None
         return Resume(paused[row].number, None if merits[row] > _SURE else self._until(paused[row].epochs))
 

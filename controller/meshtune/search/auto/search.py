@@ -10,6 +10,7 @@ from meshtune.models.acquisition import Acquisition
 from meshtune.models.curves.outlook import Outlook
 from meshtune.models.gp import one_thread
 from meshtune.search.auto.pauses import Pauses
+from meshtune.search.auto.polish import Polish
 from meshtune.search.auto.poll import Poll
 from meshtune.search.auto.step import Chances, Promise
 from meshtune.search.base import Move, Start, draw_new, generator, is_new, last_note
@@ -35,6 +36,7 @@ class AutoSearch:
         self._climb = Maximiser(outlook.features, history, candidates=400, starts=4, steps=15)
         self._mutate = Maximiser(outlook.features, history, candidates=160, starts=2, mutants=40, steps=0)
         self._poll = Poll(outlook.features, history)
+        self._polish = Polish(self._space, history)
         self._chances = Chances(outlook, self._bayes.prior)
         self._pauses = Pauses(outlook)
         self._noted = last_note(history, _NOTE)
@@ -61,9 +63,11 @@ class AutoSearch:
                 return start.params, 0.0
             return self._climb(acquisition, anchors, rng)
 
-        if not history.count and is_new(self._space, history, middle := self._space.start()):
+        if not (history.count or history.prior) and is_new(
+            self._space, history, middle := self._space.start()
+        ):
             return Start(middle, "start")
-        move = self._bayes.propose(choose)
+        move = self._polish.propose() or self._bayes.propose(choose)
         return (
             replace(polled[0], notes=polled[0].notes | move.notes)
             if polled and isinstance(move, Start)

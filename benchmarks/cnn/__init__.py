@@ -1,0 +1,1 @@
+"""Searches on the variable-length CNN space, with real training."""
