@@ -5,6 +5,7 @@ kind: Study
 metadata: {name: anomalies-good-start}
 spec:
   preset: vae
+  objective: {use: last}  # On so few anomalies, the best of 20 epochs would be mostly luck.
   space:
     dataset: {value: breast-cancer}  # Or your own CSV or Parquet file.
     validation_share: {type: constant, value: 0.4}  # Enough anomalies to score on.

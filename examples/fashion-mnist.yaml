@@ -8,5 +8,5 @@ spec:
   preset: cnn
   space:
     dataset: {value: fashion-mnist}
-  budget: {time: 7m}
+  budget: {time: 6m30s}
   parallelism: 2  # One trial starts Python while the other trains.

@@ -117,8 +117,8 @@ def _log_model(servable: Servable, register: str | None) -> Any:
         servable.module, (servable.inputs,), dynamic_shapes=[{0: torch.export.Dim.AUTO}]
     )
     with TemporaryDirectory() as folder, warnings.catch_warnings():
-        # Both are ways for MLflow to infer a signature, and it is given one.
-        warnings.filterwarnings("ignore", ".*(Add type hints|An input example)")
+        # An example would put rows of the data into the model, and the signature is given without one.
+        warnings.filterwarnings("ignore", ".*An input example")
         torch.export.save(program, file := Path(folder, "network.pt2"))
         return mlflow.pyfunc.log_model(
             name="model",
