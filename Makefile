@@ -13,7 +13,7 @@ run: .venv/.run ## Tune a CNN on scikit-learn's digits.
 test: .venv/.dev ## All tests but those that need Kubernetes.
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-test-cluster: .venv/.dev ## The tests that need Kubernetes. See docs/contributing.md.
+test-cluster: .venv/.dev ## The tests that need Kubernetes. See the script.
 	tests/cluster/run.sh
 
 lint: .venv/.dev

@@ -127,7 +127,8 @@ def start_up(sizes: list[int]) -> Iterator[str]:
 
 
 def python(sizes: list[int], stored: bool = False) -> Iterator[str]:
-    yield f"| Python, {'MLflow on SQLite' if stored else 'in memory'} | meshtune, ms a trial | Optuna | Ratio |"
+    where = "MLflow on SQLite" if stored else "in memory"
+    yield f"| Python, {where} | meshtune, ms a trial | Optuna | Ratio |"
     yield "|---|---|---|---|"
     for run in (with_meshtune, with_optuna):
         run(3, 3, fresh_store() if stored else None)  # Imports are not overhead for each trial.

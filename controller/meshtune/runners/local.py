@@ -15,7 +15,7 @@ import time
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
@@ -40,6 +40,8 @@ class _Process:
     child: subprocess.Popen[bytes] | None = None
     ending: tuple[int, Cause | None, str | None] | None = None
     kill_at: float | None = None
+    elders: set[int] = field(default_factory=set)
+    """The processes that were there before it."""
 
 
 class LocalRunner(Runner):
@@ -115,6 +117,7 @@ class LocalRunner(Runner):
             command[0] = sys.executable  # The built-in trainers are installed where meshtune is.
         env = self._env | self._devices.take(launch.number) | environment(trial, launch, folder)
         env[reaper.VARIABLE] = f"{self._mark}/{launch.number}/"
+        process.elders = reaper.census()
         try:
             Path(folder, "checkpoint").mkdir(exist_ok=True)
             with self._file(launch, "log").open("ab") as log:
@@ -134,7 +137,8 @@ class LocalRunner(Runner):
                 if process.kill_at is None:
                     self._file(launch, "exit").write_text(str(status))
                 _signal(child, signal.SIGKILL)
-                reaper.kill(f"{self._mark}/{launch.number}/")
+                siblings = {other.child.pid for other in self._processes.values() if other.child}
+                reaper.kill(f"{self._mark}/{launch.number}/", process.elders | siblings)
             elif process.kill_at is not None and time.monotonic() >= process.kill_at:
                 _signal(child, signal.SIGKILL)
         chunk = process.log.read(_CHUNK)

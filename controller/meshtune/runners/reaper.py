@@ -7,6 +7,7 @@ process group, and orphans leave the process tree.
 import os
 import subprocess
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 
 import psutil
@@ -14,14 +15,21 @@ import psutil
 VARIABLE = "MESHTUNE_LAUNCH"
 
 
-def kill(prefix: str) -> None:
-    """Kill every process whose mark starts with `prefix`, and any that those fork meanwhile."""
-    killed: set[int] = set()
-    while found := [pid for pid in psutil.pids() if pid not in killed and _mark(pid).startswith(prefix)]:
+def census() -> set[int]:
+    return set(psutil.pids())
+
+
+def kill(prefix: str, others: Collection[int] = ()) -> None:
+    """Kill every process whose mark starts with `prefix`, and any that those fork meanwhile.
+
+    Reading marks is slow, so `others` names processes known not to have it.
+    """
+    seen = set(others)
+    while found := [pid for pid in census() - seen if _mark(pid).startswith(prefix)]:
         for pid in found:
             with suppress(psutil.Error):
                 psutil.Process(pid).kill()
-        killed.update(found)
+        seen.update(found)
 
 
 def guard(prefix: str) -> subprocess.Popen[bytes]:
