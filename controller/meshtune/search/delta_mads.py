@@ -16,8 +16,8 @@ from meshtune.search.mads.method import MadsSearch
 from meshtune.space import Array
 from meshtune.spec.search import DeltaMads
 
-_STEP = 0.1
-"""The target's default step, as a share of the way from the best loss to the median."""
+_STEP = 0.5
+"""The target's default step, as a share of the way from the best loss to the worst."""
 
 
 class DeltaIteration(Iteration):
@@ -54,15 +54,15 @@ class DeltaIteration(Iteration):
         return np.sort(self.generator().permutation(reals)[: self.settings.subspace])
 
     def _target(self, losses: Array) -> float:
-        """Once an iteration, it moves down if it has been beaten and else up."""
+        """Once an iteration, it moves down if it has been reached and else up."""
         best = float(losses.min())
-        epsilon = self.settings.epsilon or _STEP * (float(np.median(losses)) - best)
+        epsilon = self.settings.epsilon or _STEP * (float(losses.max()) - best)
         if not (note := last_note(self.history, "target")):
             first = self.settings.target
             return best - epsilon if first is None else self.history.spec.objective.sign * first
         iteration, target = note
         if iteration != self.state.iteration:
-            target += -epsilon if best < target else epsilon
+            target += -epsilon if best <= target else epsilon
         return float(target)
 
 
