@@ -2,7 +2,6 @@
 
 const MARKERS = 600;
 const SLICES = 6;
-const PARALLEL = 8;
 const KINDS = ["infeasible", "surrogate", "stopped", "failed", "paused", "running", "complete"];
 
 const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
@@ -24,7 +23,7 @@ function byKind(list, trace) {
     .map(([kind, members]) => ({ name: kind, legendgroup: kind, ...trace(members, colour(kind)) }));
 }
 
-function markers(list, x, y, marker) {
+function markers(list, x, y, marker = {}) {
   return { mode: "markers", x: list.map(x), y: list.map(y), customdata: list.map((t) => t.number), marker };
 }
 
@@ -68,8 +67,8 @@ async function draw(chart, traces, x = {}, y = {}, more = {}) {
   };
   const fresh = !chart.data;
   const config = { responsive: true, displaylogo: false, modeBarButtons: [["resetScale2d"]] };
-  await Plotly.react(chart, traces.map((t) => (t.type ? t : { hoverinfo: "none", ...t })), layout, config);
-  if (!fresh || chart.closest("dialog") || traces[0]?.type) return;
+  await Plotly.react(chart, traces.map((t) => ({ hoverinfo: "none", ...t })), layout, config);
+  if (!fresh || chart.closest("dialog")) return;
   chart.on("plotly_hover", ({ points, event }) => showTip(trials[points[0].customdata], event));
   chart.on("plotly_unhover", () => ($("tip").hidden = true));
   chart.on("plotly_click", ({ points }) => showTrial(trials[points[0].customdata]));
@@ -170,59 +169,3 @@ function addSlice(first) {
   $("slices").append(element("div", {}, choice, chart));
   return choice.onchange;
 }
-
-/** Plotly's parallel coordinates know neither log scales nor missing values, so both are laid out here. */
-function dimension(name, raw, log, ticks) {
-  const values = raw.map((value) => (log && value !== undefined ? Math.log10(value) : value));
-  const distinct = [...new Set(values)].filter((value) => value !== undefined).sort((a, b) => a - b);
-  const low = distinct[0] ?? 0, span = distinct.at(-1) - low || 1;
-  const tickvals = ticks?.tickvals ?? (distinct.length < 7 ? distinct : [0, 1, 2, 3, 4].map((i) => low + (span * i) / 4));
-  const ticktext = ticks?.ticktext ?? tickvals.map((value) => spell(log ? 10 ** value : value, 3));
-  const absent = values.includes(undefined) ? [low - span / 6] : [];
-  return {
-    label: label(name, 20),
-    values: values.map((value) => value ?? absent[0]),
-    tickvals: [...absent, ...tickvals],
-    ticktext: [...absent.map(() => "inactive"), ...ticktext],
-  };
-}
-
-function drawParallel() {
-  const list = sample(ranked.filter((t) => t.kind !== "surrogate")).reverse();
-  if (!list.length) return;
-  const dimensions = axes.slice(0, PARALLEL).map((axis) => {
-    const { at, ticks } = placing(axis);
-    return dimension(axis.name, list.map(at), axis.log, ticks);
-  });
-  const log = $("scale").value === "log" && list.every((t) => t.score > 0);
-  dimensions.push(dimension(study.metric, list.map((t) => t.score), log));
-  const line = { color: [...list.keys()], colorscale: [[0, "#eadfc4"], [0.6, "#8fb9de"], [0.9, colour("complete")], [1, "#0b1f4d"]] };
-  const more = { margin: { l: 70, r: 60, t: 50, b: 20 }, showlegend: false };
-  return draw($("parallel"), [{ type: "parcoords", dimensions, line }], {}, {}, more);
-}
-
-const charts = Object.entries({ "by-epochs": drawByEpochs, "by-time": drawByTime, curves: drawCurves, mesh: drawMesh })
-  .filter(([id]) => $(id))
-  .map(([, drawChart]) => drawChart);
-if ($("slices")) charts.push(...axes.slice(0, SLICES).map((_, i) => addSlice(i)), drawParallel);
-
-/** One at a time, so that the page can be read and scrolled meanwhile. */
-async function drawAll() {
-  document.body.ariaBusy = "true";
-  for (const drawChart of charts) {
-    await new Promise((resume) => setTimeout(resume));
-    await drawChart();
-  }
-  document.body.ariaBusy = "false";
-}
-
-if (ranked.length) {
-  const [low, high] = [ranked[0].score, ranked.at(-1).score].sort((a, b) => a - b);
-  $("scale").querySelector("[value=log]").disabled = low <= 0;
-  if (study.sign > 0 && low > 0 && high > 100 * low) $("scale").value = "log";
-  $("scale").onchange = drawAll;
-}
-if (shown.length < ranked.length) {
-  $("sampled").textContent = `Charts mark up to ${MARKERS} trials: the best ${MARKERS / 4}, and an even share of the rest. The table has them all.`;
-}
-drawAll();

@@ -68,5 +68,3 @@ function setUpTable() {
   $("next").onclick = () => turnTo(page + 1);
   select();
 }
-
-if (trials.length) setUpTable();
