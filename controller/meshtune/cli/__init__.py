@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from meshtune.cli import experiments, files, report, results, run
+from meshtune.cli import cluster, experiments, files, migrate, report, results, run
 from meshtune.spec.errors import BadInput, StudyFailed
 
 app = typer.Typer(
@@ -24,7 +24,11 @@ for command in (files.init, files.validate, run.run, results.trials, results.bes
 app.command("list")(results.list_studies)
 app.command()(experiments.ask)
 app.command(context_settings={"ignore_unknown_options": True})(experiments.tell)  # For a negative score.
+app.command("import")(migrate.import_study)
 app.command()(files.schema)
+app.command()(cluster.manifest)
+for command in (cluster.operator, cluster.control):  # These run in pods.
+    app.command(hidden=True)(command)
 
 
 def main() -> None:

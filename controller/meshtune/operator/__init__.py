@@ -1,0 +1,1 @@
+"""The Study resource: its definition, and the operator that gives each Study a controller Job."""
