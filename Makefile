@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: run test test-cluster lint pins
+.PHONY: run test test-cluster lint generate bench pins
 
 run: .venv/.run ## Tune a CNN on scikit-learn's digits.
 	$(BIN)/meshtune run examples/digits-cnn.yaml
@@ -21,6 +21,10 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+generate: .venv/.dev ## Write the CRD, the controllers' role and the compiled pipelines.
+	$(BIN)/python -m meshtune.operator manifests/operator
+	$(BIN)/python -m pipelines
 
 pins: .venv/.bench ## Pin what is installed now.
 	$(BIN)/python -m pip list --format freeze --exclude meshtune --exclude pip | sed 's/+.*//' > constraints.txt
