@@ -36,6 +36,12 @@ def test_rules_match_monte_carlo():
     assert lcb == pytest.approx(np.maximum(best - np.quantile(draws, 0.02275, axis=0), 0), abs=0.02)
 
 
+def test_noise_discounts_a_point_by_how_little_is_left_to_learn_there():
+    gain, deviation = np.zeros(3), np.array([0.01, 0.75, 100])
+    discounts = acq.despite_noise(acq.log_ei, 1.0)(gain, deviation)[0] - acq.log_ei(gain, deviation)[0]
+    assert np.exp(discounts) == pytest.approx([5e-5, 0.2, 0.99], rel=1e-3)
+
+
 def test_fantasies_match_joint_monte_carlo():
     rng = np.random.default_rng(1)
     gp, pending, x, best = make_gp(rng), rng.random((3, 3)), rng.random((4, 3)), 0.8
@@ -74,7 +80,7 @@ def test_log_ei_is_exact_where_ei_underflows(z):
 
 
 @settings(max_examples=30)
-@given(st.integers(0, 2**32), st.sampled_from(RULES), st.floats(-8, 3))
+@given(st.integers(0, 2**32), st.sampled_from([*RULES, acq.despite_noise(acq.log_ei, 0.1)]), st.floats(-8, 3))
 def test_gradients_match_finite_differences(seed, rule, best):
     rng = np.random.default_rng(seed)
     futures = make_gp(rng).fantasise(rng.random((2, 3)), rng.standard_normal((2, 5)))

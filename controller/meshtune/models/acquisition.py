@@ -62,6 +62,22 @@ def log_lcb(gain: Array, deviation: Array, kappa: float = 2.0) -> tuple[Array, A
     return np.arcsinh(margin / _SOFTNESS) + math.log(_SOFTNESS / 2), 1 / radius, kappa / radius
 
 
+def despite_noise(rule: Rule, noise: float) -> Rule:
+    """Discounts a rule by 1 - √(noise / (variance + noise)): where noise dominates, a trial teaches little.
+
+    Plain EI can spend a whole study measuring one local minimum ever more precisely.
+    """
+
+    def discounted(gain: Array, deviation: Array) -> tuple[Array, Array, Array]:
+        values, by_gain, by_deviation = rule(gain, deviation)
+        total = np.sqrt(deviation**2 + noise)
+        divisor = total * (total + math.sqrt(noise))
+        slope = 2 / deviation - deviation / total**2 - deviation / divisor
+        return values + np.log(deviation**2 / divisor), by_gain, by_deviation + slope
+
+    return discounted
+
+
 def improvement(gp: GP, best: Array | float, rule: Rule = log_ei) -> Acquisition:
     """The rule's worth against `best`. With fantasies, each has its own best and the worths are averaged."""
 

@@ -30,6 +30,7 @@ _KERNELS = {"matern52": matern52, "squared-exponential": squared_exponential}
 _ANCHORS = 5
 _PI_MARGIN = 0.05  # Without one, the surest improvement is an imperceptible step from the best point.
 _NO_NOISE = 1e-8
+_REAL_NOISE = 1e-3  # Less is more likely the model's misfit, which a closer look does resolve.
 _REFIT_GROWTH = 1.1
 
 
@@ -63,9 +64,6 @@ class BayesSearch:
             anchors = scored.points[np.lexsort((models[0].fitted, ~scored.feasible))[:_ANCHORS]]
             found = (choose or self.maximiser)(acquisition, anchors, rng)
         return Start(found[0], "model", notes) if found else draw_new(self.space, history, rng)
-
-    def _explore(self, rng: np.random.Generator) -> Move:
-        return self.design.propose()
 
     def _objective_models(
         self, scored: Evidence, rng: np.random.Generator
@@ -111,7 +109,10 @@ class BayesSearch:
                 return acq.improvement(gp, best - _PI_MARGIN, acq.log_pi)
             case "lcb":
                 return acq.improvement(gp, best, partial(acq.log_lcb, kappa=self.settings.kappa))
-        return acq.improvement(gp, best)
+        noisy = gp.hyper.noise > _REAL_NOISE
+        return acq.improvement(
+            gp, best, acq.despite_noise(acq.log_ei, gp.hyper.noise) if noisy else acq.log_ei
+        )
 
     def _per_second(self, own: Evidence) -> acq.Acquisition:
         logs = np.log([max(result.trial.seconds, 1e-3) for result in own.results])
