@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -31,7 +32,7 @@ class Trial:
         last_epoch: Where this launch ends. Below `max_epochs` when the trial is to pause.
         data_fraction: The share of the training data to use. Below 1 for ranking surrogates.
         resumable: Whether the study expects a checkpoint before each report.
-        reported: The names of the metrics reported so far.
+        reported: How often each metric has been reported.
     """
 
     def __init__(
@@ -58,9 +59,8 @@ class Trial:
         self.resumable = resumable
         self._dir = dir
         self._send = send
-        self.reported: set[str] = set()
+        self.reported: Counter[str] = Counter()
         self._epoch: int | None = None
-        self._reached: float = first_epoch - 1
         self._quiet = False
         self._stopped = False
 
@@ -86,14 +86,16 @@ class Trial:
         """Count the epochs to train, ending early when the trial is stopped or paused."""
         if self.last_epoch is None:
             raise RuntimeError("trial.epochs() needs a length: set trial.maxEpochs in the study")
-        for epoch in range(self.first_epoch, self.last_epoch + 1):
-            if self.should_stop:
-                return
-            self._epoch, self._quiet = epoch, True
-            yield epoch
-            if self._quiet:
-                self.report()  # The epoch was spent even though nothing was measured.
-        self._epoch = None
+        try:
+            for epoch in range(self.first_epoch, self.last_epoch + 1):
+                if self.should_stop:
+                    return
+                self._epoch, self._quiet = epoch, True
+                yield epoch
+                if self._quiet:
+                    self.report()  # The epoch was spent even though nothing was measured.
+        finally:
+            self._epoch = None
 
     def report(
         self,
@@ -106,12 +108,17 @@ class Trial:
         """Report metrics for `epoch`, which inside `epochs()` is the current one."""
         values = {name: float(value) for name, value in {**(metrics or {}), **named}.items()}
         position = self._epoch if epoch is None else float(epoch)
-        self.reported.update(values)
+        self.reported.update(values.keys())
         self._quiet = False
-        self._reached = self._reached + 1 if position is None else position
-        pausing = self.last_epoch != self.max_epochs and self._reached >= (self.last_epoch or 0)
-        if not self._send(position, values) or pausing:
+        if not self._send(position, values) or self._pauses(position):
             self._stopped = True
+
+    def _pauses(self, position: float | None) -> bool:
+        if self.last_epoch is None or self.last_epoch == self.max_epochs:
+            return False
+        if position is None:
+            position = self.first_epoch - 1 + max(self.reported.values(), default=0)
+        return position >= self.last_epoch
 
 
 class _ProcessTrial(Trial):
@@ -125,11 +132,11 @@ class _ProcessTrial(Trial):
     @property
     def should_stop(self) -> bool:
         self._listen()
-        if _on_any_rank(self._signalled):
+        signalled, stopped = _on_any_rank(self._signalled, self._stopped)
+        if signalled:
             # The process will now exit with status 0, which must not pass for a finished training.
             _emit({"interrupted": True})
-            return True
-        return self._stopped
+        return signalled or stopped
 
     def _print(self, epoch: float | None, metrics: dict[str, float]) -> bool:
         _emit({"epoch": epoch, "metrics": metrics})
@@ -148,6 +155,8 @@ class _ProcessTrial(Trial):
                 previous(number, frame)
 
         signal.signal(signal.SIGTERM, note)
+        # A pool ends its forked workers with SIGTERM, and waits for them.
+        os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, previous or signal.SIG_DFL))
 
 
 @cache
@@ -168,16 +177,24 @@ def _made(folder: Path) -> Path:
 
 
 def _emit(message: dict[str, Any]) -> None:
-    if os.environ.get("RANK", "0") == "0":
+    group = _process_group()
+    rank = group.get_rank() if group else os.environ.get("RANK") or os.environ.get("LOCAL_RANK") or 0
+    if int(rank) <= 0:
         # One write to the descriptor: sys.stdout may be redirected, or shared with a progress bar.
         os.write(1, f"{MARKER}{json.dumps(message)}\n".encode())
 
 
-def _on_any_rank(flag: bool) -> bool:
+def _on_any_rank(*flags: bool) -> list[bool]:
     """A rank that left the loop alone would leave the others waiting for it."""
-    torch = sys.modules.get("torch")
-    if torch is None or not (torch.distributed.is_available() and torch.distributed.is_initialized()):
-        return flag
-    votes = torch.tensor(int(flag), device="cuda" if torch.distributed.get_backend() == "nccl" else "cpu")
-    torch.distributed.all_reduce(votes)
-    return bool(votes.item())
+    if not (group := _process_group()):
+        return list(flags)
+    device = "cuda" if group.get_backend() == "nccl" else "cpu"
+    votes = sys.modules["torch"].tensor([int(flag) for flag in flags], device=device)
+    group.all_reduce(votes)
+    return [bool(vote) for vote in votes.tolist()]
+
+
+def _process_group() -> Any:
+    """torch.distributed, if the script has set it up."""
+    module = sys.modules.get("torch.distributed")
+    return module if module and module.is_available() and module.is_initialized() else None

@@ -6,7 +6,7 @@ import json
 from pathlib import PurePosixPath
 
 from meshtune.spec.base import canonical, spell
-from meshtune.spec.events import Launch
+from meshtune.spec.events import LAUNCH_TAG, Launch
 from meshtune.spec.trial import PLACEHOLDER, TRIAL_FIELDS, TrialSpec
 
 
@@ -25,10 +25,12 @@ def arguments(trial: TrialSpec, launch: Launch, folder: str) -> list[str]:
 def environment(trial: TrialSpec, launch: Launch, folder: str) -> dict[str, str]:
     """The variables that a launch gets besides its runner's."""
     filled = {name: _fill(template, launch, folder) for name, template in trial.env.items()}
+    context = json.dumps({LAUNCH_TAG: f"{launch.run_id}/{launch.attempt}"})
     return {
         "PYTHONUNBUFFERED": "1",
+        **({"MLFLOW_RUN_CONTEXT": context} if launch.run_id else {}),
         **{name: value for name, value in filled.items() if value is not None},
-        **({"MLFLOW_RUN_ID": launch.run_id} if launch.run_id else {}),
+        **({"MLFLOW_RUN_ID": launch.run_id} if launch.run_id and not launch.own_run else {}),
         "MESHTUNE_PARAMS": json.dumps(launch.params),
         "MESHTUNE_TRIAL": json.dumps(launch.settings(folder)),
     }

@@ -11,6 +11,9 @@ from meshtune.spec.parameters import Params
 from meshtune.spec.records import Cause, TrialRecord
 from meshtune.spec.study import StudySpec
 
+LAUNCH_TAG = "meshtune.launch"
+"""On each MLflow run that a script starts: its trial's run id and the attempt, as `id/1`."""
+
 
 @dataclass(frozen=True, slots=True)
 class Launch:
@@ -26,6 +29,8 @@ class Launch:
     data_fraction: float = 1.0
     resumable: bool = False
     run_id: str | None = None
+    own_run: bool = False
+    """The script insists on starting an MLflow run of its own, so it is not given the trial's."""
 
     @classmethod
     def of(cls, trial: TrialRecord, spec: StudySpec) -> Launch:
@@ -40,6 +45,7 @@ class Launch:
             data_fraction=trial.data_fraction,
             resumable=spec.trial.resumable,
             run_id=trial.run_id,
+            own_run=trial.reporting.get("own_run", False),
         )
 
     def settings(self, folder: str) -> dict[str, Any]:

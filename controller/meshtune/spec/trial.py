@@ -29,7 +29,8 @@ class Progress(Model):
     """How the numbers that a script counts its progress in map to epochs."""
 
     key: Name | None = None
-    """The name that the script gives the count: by default epoch, or step where perEpoch is set."""
+    """The name that the script gives the count: by default epoch, or step where perEpoch is set.
+    With none, the reports themselves are counted."""
     start: Literal[0, 1] | None = None
     """What the first epoch is called. By default 0 if the first report says 0, else 1."""
     per_epoch: Annotated[Real, Field(gt=0)] = 1

@@ -12,6 +12,7 @@ from meshtune.tracking.base import Recorder
 
 LOG_LINES = 20
 _SAVE_EVERY = 5.0
+_RECENT = 20
 
 
 class Flight:
@@ -28,6 +29,8 @@ class Flight:
         self._progress = Progress(engine.spec, trial)
         self._launched = self._saved = self._counted = engine.history.elapsed
         self._heard = False
+        if any(other.reporting.get("own_run") for other in engine.history.trials[-_RECENT:]):
+            trial.reporting["own_run"] = True
 
     @property
     def wanted(self) -> bool:
@@ -56,6 +59,9 @@ class Flight:
     def end(self, event: Exit, retries: int = 0) -> None:
         trial, engine = self.trial, self._engine
         self._count_time()
+        if self.wanted and self._refused_its_run(event):
+            trial.reporting["own_run"] = True
+            engine.end(trial, Cause.PREEMPTED, "the script starts an MLflow run of its own")
         if self.wanted and not event.cause:
             self._take(self._progress.flush(), closing=True)
         if self.wanted:
@@ -67,6 +73,13 @@ class Flight:
         engine.changed[trial.number] = trial  # Even a stopped trial's script may have ended its run.
         if event.log:
             self.recorder.attach(f"launch-{trial.launches}.log", event.log, trial)
+
+    def _refused_its_run(self, event: Exit) -> bool:
+        """After `set_experiment` or `set_tracking_uri`, MLflow will not resume the run in MLFLOW_RUN_ID."""
+        if event.cause is not Cause.CRASHED or not self.launch or self.launch.own_run:
+            return False
+        refusals = f"Cannot start run with ID {self.trial.run_id}", f"id={self.trial.run_id} not found"
+        return any(refusal in event.log for refusal in refusals)
 
     def _take(self, steps: Iterable[Step], *, closing: bool = False) -> None:
         trial, engine = self.trial, self._engine

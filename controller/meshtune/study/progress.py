@@ -1,4 +1,8 @@
-"""From reports as scripts make them to one value per epoch, or else to a clear failure."""
+"""From reports as scripts make them to one value per epoch, or else to a clear failure.
+
+A *position* is the script's own count: an epoch from 0 or 1, a fraction of one, or a step. A *place* is
+how many epochs into the training that is. An epoch takes the places up to and including its own end.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +18,9 @@ from meshtune.spec.trial import MAX_EPOCHS
 
 MAX_REPORTS = 500_000
 MAX_METRICS = 200
-_MAX_SUMMARIES = 3
+_MAX_REMARKS = 3
+"""How many reports without an epoch may come before a numbered curve, and how many after it."""
+_EPSILON = 1e-9
 
 _REDUCERS: dict[str, Callable[[list[float]], float]] = {
     "mean": fmean,
@@ -36,12 +42,16 @@ class Progress:
 
     def __init__(self, spec: StudySpec, trial: TrialRecord) -> None:
         self._objective = spec.objective
+        self._metric = spec.objective.metric
         self._settings = spec.trial.progress
         self._limit = spec.trial.max_epochs
         self._trial = trial
         self._habits = trial.reporting
         self._names = set(spec.metrics)
         self._reports = 0
+        best = "min" if spec.objective.direction == "minimize" else "max"
+        self._pooled = spec.objective.reduce == (best if spec.objective.use == "best" else "last")
+        """The score is the same whichever epoch a report is put in, so none need be refused."""
         self._begin()
 
     def read(self, reading: Reading) -> Iterator[Step]:
@@ -49,87 +59,108 @@ class Progress:
         self._reports += 1
         if self._reports > MAX_REPORTS:
             raise BadReport(f"it is past the limit of {MAX_REPORTS:,} reports; report once an epoch")
-        metrics, position = self._limited(reading.metrics), reading.position
-        if self._objective.metric not in metrics:
-            yield from self._aside(reading, metrics)
-        elif self._follows(reading.source) and (place := self._place(position, reading.source)):
-            yield from self._collect(place, metrics)
+        metrics, source = self._limited(reading.metrics), reading.source
+        ignored = self._settings.key == "none" and source is not Source.TRIAL
+        position = None if ignored else reading.position
+        if self._metric not in metrics:
+            yield self._aside(position, source, metrics)
+        elif self._follows(source):
+            value = metrics[self._metric]
+            place = self._counted(value, source) if position is None else self._numbered(position, source)
+            if place and self._admits(place, value, source):
+                yield from self._collect(place, metrics)
 
     def flush(self) -> Iterator[Step]:
         """The epoch that was held back in case more came for it."""
+        if self._conflict:
+            raise BadReport(self._conflict)
         if self._held:
             (epoch, metrics), self._held = self._held, None
             values = [self._reduced(self._values[place]) for place in self._places[epoch]]
-            finite = all(map(math.isfinite, values))
             best = min(values, key=lambda value: self._objective.sign * value)
-            value = (best if self._objective.use == "best" else values[-1]) if finite else sum(values)
-            yield epoch, metrics | {self._objective.metric: value}
+            value = best if self._objective.use == "best" else values[-1]
+            yield epoch, metrics | {self._metric: value if all(map(math.isfinite, values)) else sum(values)}
 
     def _begin(self) -> None:
         self._values: dict[float, list[float]] = {}
         self._places: dict[int, list[float]] = defaultdict(list)
         self._held: tuple[int, dict[str, float]] | None = None
-        self._count = self._trial.first_epoch - 1
-        self._numbered = False
-        self._summaries = 0
+        self._count = 0
+        self._before = self._trial.first_epoch - 1
+        """The epochs that came before the first counted report."""
+        self._named = False
+        self._remarks = 0
+        self._conflict: str | None = None
+
+    def _start_over(self) -> None:
+        """What this launch reported so far has turned out to be no part of its curve."""
+        trial = self._trial
+        if trial.first_epoch == 1:
+            self._habits.pop("start", None)
+        trial.epochs = trial.first_epoch - 1
+        trial.curve = {epoch: value for epoch, value in trial.curve.items() if epoch <= trial.epochs}
+        trial.score = min(trial.curve.values(), key=lambda value: self._objective.sign * value, default=None)
+        self._begin()
 
     def _limited(self, metrics: dict[str, float]) -> dict[str, float]:
-        self._names.update(list(metrics.keys() - self._names)[: MAX_METRICS - len(self._names)])
+        self._names.update(sorted(metrics.keys() - self._names)[: MAX_METRICS - len(self._names)])
         return {name: value for name, value in metrics.items() if name in self._names}
 
     def _follows(self, source: Source) -> bool:
         """The first way of reporting is kept to, unless the trial object, the most exact, is used too."""
         if source is Source.TRIAL and self._habits.get("source", source) != source:
-            self._habits.clear()
-            self._trial.curve, self._trial.score = {}, None
-            self._begin()
+            self._habits["source"] = source
+            self._start_over()
         return bool(self._habits.setdefault("source", source) == source)
 
-    def _aside(self, reading: Reading, metrics: dict[str, float]) -> Iterator[Step]:
-        """Metrics without the objective, or an epoch that passed with none."""
-        exact = reading.source is Source.TRIAL
-        if reading.position is None or not (exact or self._values):
-            yield None, metrics
-        elif exact and not metrics:
-            self._count = max(self._count, int(reading.position) - 1)
-            yield int(reading.position), metrics
-        else:
-            epoch = math.ceil(self._in_epochs(reading.position, reading.source))
-            yield (
-                max(1, min(epoch, self._limit or MAX_EPOCHS, epoch if exact else self._trial.epochs)),
-                metrics,
-            )
+    def _aside(self, position: float | None, source: Source, metrics: dict[str, float]) -> Step:
+        """Metrics without the objective. From the trial object, they also show that an epoch has passed."""
+        exact = source is Source.TRIAL and self._habits.get("source", source) == source
+        if position is None or not math.isfinite(position) or not (exact or self._values):
+            return None, metrics
+        if exact:
+            self._learn_start(position, source)
+        epoch = max(1, min(math.ceil(self._place(position, source)), self._limit or MAX_EPOCHS))
+        if exact and not self._count:
+            self._before = epoch - 1
+        return (epoch if exact else min(epoch, self._trial.epochs) or None), metrics
 
-    def _place(self, position: float | None, source: Source) -> float | None:
-        """How many epochs into the training a report is, or None for one that is no part of the curve."""
-        if position is None:
-            if self._numbered or self._count == self._limit:
-                return self._summary()
-            self._count += 1
-            return self._within_limit(self._count, self._count)
-        self._numbered = True
-        if self._trial.first_epoch == 1:
-            self._habits.setdefault("start", int(position != 0 or self._settings.per_epoch != 1))
-        place = self._in_epochs(position, source)
-        return self._within_limit(place, position) if not place <= 0 else None
-
-    def _in_epochs(self, position: float, source: Source) -> float:
-        start = self._habits.get("start", 1) if self._settings.start is None else self._settings.start
-        return float(position + 1 - start) / (1 if source is Source.TRIAL else self._settings.per_epoch)
-
-    def _summary(self) -> None:
-        """A closing line such as `best accuracy: 0.9` is passed over. Many are something else."""
-        self._summaries += 1
-        if self._summaries > (_MAX_SUMMARIES if self._numbered else 1):
+    def _counted(self, value: float, source: Source) -> float | None:
+        """The place of a report that names no epoch, or None for a remark such as `best accuracy: 0.9`."""
+        if self._named and self._pooled:
+            return next(reversed(self._values), None)
+        if self._named:
+            self._remarks += not self._recalls(value)
+            if self._remarks > _MAX_REMARKS:
+                raise self._partly_numbered()
+            return None
+        if self._objective.reduce and (self._limit or 1) == 1:
+            return 1  # Folds or ranks of an objective with no epochs.
+        place = self._before + (self._count + 1) / self._per_epoch(source)
+        if self._limit and place > self._limit + _EPSILON:
+            if self._pooled:
+                self._habits["revises"] = True  # The reports were no epochs, so curves cannot be judged.
+                return self._limit
+            if self._recalls(value):
+                return None
             raise BadReport(
-                f"only some reports of {self._objective.metric} name an epoch; name it in all of them"
-                if self._numbered
-                else f"{self._objective.metric} was reported more often than maxEpochs ({self._limit}); "
-                "report once an epoch, or name the epoch in each report"
+                f"{self._metric} was reported more often than trial.maxEpochs ({self._limit}); name the "
+                "epoch in each report, or set trial.progress.perEpoch to the number of reports in an epoch"
             )
+        self._count += 1
+        return place
 
-    def _within_limit(self, place: float, position: float) -> float:
-        limit = self._limit or MAX_EPOCHS
+    def _numbered(self, position: float, source: Source) -> float | None:
+        """The place of a report that names its position, or None if that is before any training."""
+        if self._remarks or self._count > _MAX_REMARKS:
+            raise self._partly_numbered()
+        # A count that goes 0, 0.25, ... measures what is done: its 0 was not the first epoch.
+        fractions = 0 < position < 1 and self._settings.start is None and self._habits.get("start") == 0
+        if self._count or fractions:
+            self._start_over()
+        self._named = True
+        self._learn_start(position, source)
+        place, limit = self._place(position, source), self._limit or MAX_EPOCHS
         # A count from 0 may have begun with a check before training, and then ends one later.
         slack = 1 if self._settings.start is None and self._habits.get("start") == 0 else 0.05
         if not place <= limit + slack:
@@ -137,27 +168,59 @@ class Progress:
                 f"it reported {self._settings.counter} {position:g}, past trial.maxEpochs ({limit}); raise "
                 "maxEpochs or, if the script counts steps, set trial.progress.perEpoch"
             )
-        return place
+        return place if place > _EPSILON else None
+
+    def _learn_start(self, position: float, source: Source) -> None:
+        if self._trial.first_epoch == 1:
+            self._habits.setdefault("start", int(position != 0 or self._per_epoch(source) != 1))
+
+    def _place(self, position: float, source: Source) -> float:
+        start = self._habits.get("start", 1) if self._settings.start is None else self._settings.start
+        return float(position + 1 - start) / self._per_epoch(source)
+
+    def _per_epoch(self, source: Source) -> float:
+        return 1 if source is Source.TRIAL else self._settings.per_epoch
+
+    def _recalls(self, value: float) -> bool:
+        """Whether a value is an earlier one again, perhaps with fewer decimals."""
+        decimals = max(2, len(f"{value:.15f}".rstrip("0").partition(".")[2]))
+        earlier = (one for values in reversed(self._values.values()) for one in values)
+        return any(value in (one, round(one, decimals)) for one in earlier)
+
+    def _partly_numbered(self) -> BadReport:
+        return BadReport(
+            f"only some reports of {self._metric} name an epoch; name it in all of them, or set "
+            "objective.pattern to pick the right ones"
+        )
+
+    def _admits(self, place: float, value: float, source: Source) -> bool:
+        """Whether a value is news. Raises BadReport if it contradicts another."""
+        if place not in self._values or self._objective.reduce or not math.isfinite(value):
+            return True
+        first = self._values[place][0]
+        # A trainer that ends by restoring its best weights evaluates them under the last epoch.
+        if self._conflict or math.isclose(first, value, rel_tol=1e-4) or [value] in self._values.values():
+            return False
+        self._conflict = (
+            f"{self._metric} was both {first:g} and {value:g} at epoch {place:g}; "
+            "report it once, or set objective.reduce to mean, min, max or last"
+        )
+        if source is not Source.OUTPUT:  # Before the next epoch, the trial object may yet overrule output.
+            raise BadReport(self._conflict)
+        return False
 
     def _collect(self, place: float, metrics: dict[str, float]) -> Iterator[Step]:
-        value, reduce = metrics[self._objective.metric], self._objective.reduce
-        epoch = min(math.ceil(place - 1e-9), self._limit or MAX_EPOCHS)
-        if place in self._values and not reduce and math.isfinite(value):
-            if math.isclose(first := self._values[place][0], value, rel_tol=1e-4):
-                return
-            raise BadReport(
-                f"{self._objective.metric} was both {first:g} and {value:g} at epoch {place:g}; "
-                "report it once, or set objective.reduce to mean, min, max or last"
-            )
-        if self._held and self._held[0] != epoch:
+        value, reduce = metrics[self._metric], self._objective.reduce
+        epoch = min(math.ceil(place - _EPSILON), self._limit or MAX_EPOCHS)
+        if self._conflict or (self._held and self._held[0] != epoch):
             yield from self.flush()
-        if reduce and place in self._values and epoch < self._trial.epochs - 1:
-            self._habits["revises"] = True  # Folds in turn: an early one says little about the final curve.
         if place not in self._values:
             self._places[epoch].append(place)
+        elif epoch < self._trial.epochs - 1:
+            self._habits["revises"] = True  # Folds in turn: an early one says little about the final curve.
         self._values.setdefault(place, []).append(value)
         self._held = epoch, (self._held[1] if self._held else {}) | metrics
-        if not math.isfinite(value) or (not reduce and place >= epoch - 1e-9):
+        if not math.isfinite(value) or (not reduce and abs(place - epoch) < _EPSILON):
             yield from self.flush()
 
     def _reduced(self, values: list[float]) -> float:
