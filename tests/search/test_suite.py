@@ -141,8 +141,8 @@ def test_handles_categories_conditions_and_blocks_or_refuses_them(method):
                 study(method, {name: STRUCTURED[name]})
         return
     search = {"method": "grid", "order": "random"} if method == "grid" else method
-    history = run(study(search, STRUCTURED, 24, parallelism=3), structured)
-    assert len(history.finished) == 24
+    history = run(study(search, STRUCTURED, 40, parallelism=3), structured)
+    assert len(history.finished) == 40
     assert_sound(history)
     assert len({params["optimizer"] for params in launched(history)}) > 1
     assert len({len(params["layers"]) for params in launched(history)}) > 1

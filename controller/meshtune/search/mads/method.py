@@ -18,6 +18,8 @@ from meshtune.spec.search import Polling
 
 _NOTE = "mads"
 _RELATIVE_TRIGGER = 0.1
+_SCOUTS = 6
+"""A restart draws this many points, and descends from the best."""
 _SHORT = 0.3
 """A model's step of fewer frames than this shows that the minimum is near."""
 
@@ -55,7 +57,7 @@ class MadsSearch:
         return State(self._fresh(self._empty))
 
     def _next(self, state: State) -> Move:
-        while centres := state.descent.barrier.centres:
+        while (centres := state.descent.barrier.centres) and not self._scouting(state):
             iteration = self._around(state, self.space.encode(centres[0].params))
             start = iteration.advance()
             if not start and state.descent.awaited > 0 and self.history.running:
@@ -70,9 +72,16 @@ class MadsSearch:
         if start := first_start(self.space, self.history):
             return start
         first = next((t for t in self.history.running if t.number >= state.since and not t.fidelity), None)
-        if first and (start := self._around(state, self.space.encode(first.params)).spare()):
+        if (
+            first
+            and not self._scouting(state)
+            and (start := self._around(state, self.space.encode(first.params)).spare())
+        ):
             return start
         return draw_new(self.space, self.history, generator(self.history), "restart")
+
+    def _scouting(self, state: State) -> bool:
+        return state.since > 0 and len(self.history.trials) < state.since + _SCOUTS
 
     def _take_in(self, state: State, result: Result) -> None:
         state.descent.awaited -= 1
