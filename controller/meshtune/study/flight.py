@@ -24,6 +24,8 @@ class Flight:
         """Why it has not started."""
         self.started: float | None = None
         self.stopping = False
+        self.source_unstored = False
+        """Its script shares the run, and the record does not yet say how it reports."""
         self._engine = engine
         self.recorder = recorder
         self._progress = Progress(engine.spec, trial)
@@ -88,6 +90,7 @@ class Flight:
                 if not self.wanted:
                     return
                 if self.source is not Source.MLFLOW and metrics:
+                    self._store_source()
                     self.recorder.log(trial, epoch or trial.epochs, metrics)
                 if epoch is None:
                     engine.note(trial, metrics)
@@ -101,6 +104,12 @@ class Flight:
         if engine.spec.trial.resumable or engine.history.elapsed - self._saved > _SAVE_EVERY:
             self._saved = engine.history.elapsed
             engine.changed[trial.number] = trial
+
+    def _store_source(self) -> None:
+        """Otherwise the next controller would take the points that this one logs for the script's own."""
+        if self.source_unstored and self.source:
+            self.source_unstored = False
+            self.recorder.save(self._engine.history, [self.trial])
 
     def _count_time(self, *, reported: bool = False) -> None:
         now = self._engine.history.elapsed

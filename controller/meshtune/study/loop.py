@@ -187,6 +187,7 @@ class Loop:
     def _start(self, flight: Flight) -> None:
         if flight.wanted and not self._interrupted:
             flight.launch = Launch.of(flight.trial, self._engine.spec)
+            flight.source_unstored = self._runner.shares_run and flight.source is None
             self._runner.start(flight.launch)
         else:
             self._end(flight, Exit(flight.trial.number, Cause.PREEMPTED, "interrupted"))
@@ -269,9 +270,8 @@ class Loop:
 
     def _show(self) -> None:
         if self._observers:
-            note = (
-                "MLflow is not answering: running trials go on, and new ones wait" if self._outage() else None
-            )
+            waiting = "MLflow is not answering: running trials go on, and new ones wait"
+            note = self._runner.trouble or (waiting if self._outage() else None)
             self._publish(Status(self._history, list(self._flights.values()), self._recorder, note))
 
     def _publish(self, status: Status) -> Status:
