@@ -2,12 +2,13 @@
 
 import json
 import os
-import re
+import signal
+import socket
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from tempfile import TemporaryFile
+from urllib.parse import urlsplit
 
 RESTRICTED = {
     "runAsNonRoot": True,
@@ -68,14 +69,22 @@ class Namespace:
     @contextmanager
     def forward(self, target, port):
         """A port on this machine that leads to one in the cluster."""
-        command = self.command("port-forward", "--address=127.0.0.1", target, f":{port}")
-        # It writes a line for each connection, and would block once a pipe was full.
-        with TemporaryFile() as output, subprocess.Popen(command, stdout=output) as process:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            local = probe.getsockname()[1]
+        command = self.command("port-forward", "--address=127.0.0.1", target, f"{local}:{port}")
+        again = ["sh", "-c", 'while :; do "$@"; sleep 0.1; done', "-"]  # Any broken connection ends it.
+        with subprocess.Popen(again + command, stdout=subprocess.DEVNULL, process_group=0) as process:
             try:
-                said = until(lambda: re.search(rb":(\d+) ->", os.pread(output.fileno(), 200, 0)), target)
-                yield int(said[1])
+                until(lambda: answers("127.0.0.1", local), target)
+                yield local
             finally:
-                process.terminate()
+                os.killpg(process.pid, signal.SIGTERM)
+
+
+def answers(host, port):
+    with suppress(OSError), socket.create_connection((host, port), timeout=2):
+        return True
+    return False
 
 
 @dataclass(frozen=True)
@@ -112,5 +121,10 @@ def mlflow_server(space):
         },
     )
     space.kubectl("wait", "--for=condition=Ready", "pod/mlflow", "--timeout=300s")
-    with space.forward("pod/mlflow", 5000) as port:
-        yield Mlflow(f"http://mlflow.{space.name}.svc.cluster.local:5000", f"http://127.0.0.1:{port}")
+    uri = f"http://mlflow.{space.name}.svc.cluster.local:5000"
+    if space.context == "dev":  # devcluster.sh runs the tests on the cluster's own network.
+        until(lambda: answers(urlsplit(uri).hostname, 5000), "MLflow's Service")
+        yield Mlflow(uri, uri)
+    else:
+        with space.forward("pod/mlflow", 5000) as port:
+            yield Mlflow(uri, f"http://127.0.0.1:{port}")

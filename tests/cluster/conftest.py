@@ -6,6 +6,7 @@ import uuid
 import pytest
 
 from tests.cluster.cluster import Namespace, mlflow_server
+from tests.cluster.studies import Bench
 
 
 @pytest.fixture(scope="session")
@@ -28,3 +29,8 @@ def namespace(context):
     space = Namespace.create(context, f"meshtune-test-{uuid.uuid4().hex[:8]}")
     yield space
     space.delete()
+
+
+@pytest.fixture
+def bench(namespace, mlflow, tmp_path):
+    return Bench(namespace, mlflow.local_uri, tmp_path)

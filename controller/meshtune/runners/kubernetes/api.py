@@ -25,7 +25,6 @@ Object = dict[str, Any]
 _OWN_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
 _GROUPS = {"jobs": "/apis/batch/v1"}
 _TIMEOUT = 15.0
-_OUTAGE_LINGERS = 10.0
 
 log = logging.getLogger("meshtune")
 
@@ -53,16 +52,10 @@ class Api:
         # The client's credentials and connections are alike in all its versions, and its calls are not.
         self._pool: urllib3.PoolManager = client.ApiClient(self._configuration).rest_client.pool_manager
         self._skew = 0.0
-        self._failed = -_OUTAGE_LINGERS
 
     def now(self) -> float:
         """The API server's time, which may be up to a second later."""
         return time.monotonic() + self._skew
-
-    @property
-    def unreachable(self) -> bool:
-        """Whether a request has lately gone unanswered."""
-        return time.monotonic() - self._failed < _OUTAGE_LINGERS
 
     def get(self, path: str) -> Object | None:
         """The object at a path such as jobs/NAME, if it exists."""
@@ -106,7 +99,6 @@ class Api:
                 timeout=urllib3.Timeout(connect=5, read=silence),
             )
         except urllib3.exceptions.HTTPError as error:
-            self._failed = time.monotonic()
             raise Unavailable(error) from None
         try:
             self._check(response)
@@ -126,7 +118,6 @@ class Api:
         if response.headers.get("Content-Type") == "application/json":
             message = json.loads(message).get("message", message)
         if response.status in (401, 408, 429) or response.status >= 500:  # 401: a token is being renewed.
-            self._failed = time.monotonic()
             raise Unavailable(message)
         raise Refused(response.status, message)
 

@@ -6,6 +6,7 @@ once that time has surely passed, or at once if the holder was a process on the 
 
 from __future__ import annotations
 
+import logging
 import socket
 import tempfile
 import threading
@@ -26,6 +27,9 @@ _HOLDER, _HOST, _RENEWED = "meshtune.dev/holder", "meshtune.dev/host", "meshtune
 _RENEW_EVERY = 2.0
 _GOOD_FOR = 8.0
 _FREE_AFTER = 12.0  # The difference covers a write that is under way, and the server's clock's resolution.
+_CATCH_UP = 20.0
+
+log = logging.getLogger("meshtune")
 
 
 class Busy(BadInput):
@@ -41,7 +45,7 @@ class Lock:
         self._owners = [owner] if owner else []
         self._token = uuid.uuid4().hex
         self._alive = FileLock(_sign_of_life(self._token), thread_local=False)
-        self._good_until = 0.0
+        self._good_until = self._shaky_until = 0.0
         self._released = threading.Event()
         self._keeper = threading.Thread(target=self._keep, daemon=True)
         self.lost = False
@@ -77,6 +81,11 @@ class Lock:
     def held(self) -> bool:
         """Whether no other controller can have the study now. During an outage, one might."""
         return not self.lost and time.monotonic() < self._good_until
+
+    @property
+    def steady(self) -> bool:
+        """Whether renewals have gone through for a while, which shows that the API server answers."""
+        return self.held and time.monotonic() >= self._shaky_until
 
     def confirm(self) -> None:
         """Return once the lock is known to be held."""
@@ -123,9 +132,13 @@ class Lock:
     def _keep(self) -> None:
         while not self.lost and not self._released.wait(_RENEW_EVERY):
             asked = time.monotonic()
-            with suppress(Refused, Unavailable):
+            try:
                 self.lost = self._renew() is None
                 self._good_until = asked + _GOOD_FOR
+            except (Refused, Unavailable) as error:
+                if time.monotonic() >= self._shaky_until:
+                    log.warning("the study's lock was not renewed, and will be tried again: %.300s", error)
+                self._shaky_until = time.monotonic() + _CATCH_UP
 
     def _renew(self) -> Object | None:
         holder, renewed = (f"/metadata/annotations/{key.replace('/', '~1')}" for key in (_HOLDER, _RENEWED))

@@ -70,12 +70,12 @@ class Follower:
         self._thread = threading.Thread(target=self._follow, daemon=True)
         self._thread.start()
 
-    def halt(self) -> None:
+    def halt(self, *, drain: bool) -> None:
         """Stop following, rather than wait the second that the kubelet takes to notice an exit."""
         self._halted.set()
         while self._thread.is_alive():
             # Only the open stream can still read a file that was rotated away, so a long one is let run out.
-            if (response := self._response) and self._size < _UNROTATED:
+            if (response := self._response) and not (drain and self._size > _UNROTATED):
                 with suppress(OSError, RuntimeError, ValueError):  # It has closed meanwhile.
                     response.shutdown()
             self._thread.join(0.01)

@@ -49,7 +49,7 @@ class KubernetesRunner(Runner):
 
     @property
     def trouble(self) -> str | None:
-        if self._api.unreachable or not self._lock.held:
+        if not self._lock.steady:
             return "Kubernetes is not answering: running trials go on, and new ones wait"
         return None
 

@@ -46,6 +46,14 @@ def check_spec(spec: StudySpec) -> None:
         raise BadInput("spec.trial.image: missing; on Kubernetes, name the image that holds the command")
 
 
+def for_pods(env: Mapping[str, str]) -> dict[str, str]:
+    """Pods are told only of an MLflow server that they can reach, and never of its credentials."""
+    address = urlsplit(env["MLFLOW_TRACKING_URI"])
+    if address.scheme not in ("http", "https") or _THIS_MACHINE.fullmatch(address.hostname or ""):
+        return {}
+    return {**env, "MLFLOW_TRACKING_URI": address._replace(netloc=address.netloc.rpartition("@")[2]).geturl()}
+
+
 class Cluster:
     def __init__(self, spec: StudySpec, name: str, api: Api, owner: Object | None = None) -> None:
         """`owner` is an owner reference for all that the study creates."""
@@ -76,21 +84,14 @@ class Cluster:
             yield self._lock.confirm
 
     def runner(self, study_id: str, env: Mapping[str, str]) -> KubernetesRunner:
-        manifests = Manifests(self._spec, Names(self._name, study_id), self._for_pods(env), self._owner)
-        return KubernetesRunner(self._api, self._lock, manifests)
-
-    def _for_pods(self, env: Mapping[str, str]) -> dict[str, str]:
-        """Pods are told only of a server that they can reach, and never of its credentials."""
-        address = urlsplit(env["MLFLOW_TRACKING_URI"])
-        if address.scheme in ("http", "https") and not _THIS_MACHINE.fullmatch(address.hostname or ""):
-            address = address._replace(netloc=address.netloc.rpartition("@")[2])
-            return {**env, "MLFLOW_TRACKING_URI": address.geturl()}
-        if "MLFLOW_TRACKING_URI" not in self._spec.trial.env:
+        manifests = Manifests(self._spec, Names(self._name, study_id), for_pods(env), self._owner)
+        runner = KubernetesRunner(self._api, self._lock, manifests)
+        if not runner.shares_run:
             log.warning(
                 "pods cannot reach this MLflow store, so trials must print their metrics or use the trial "
                 "object; to let them log to it, set MLFLOW_TRACKING_URI under trial.env"
             )
-        return {}
+        return runner
 
     def _check_rights(self, rules: list[dict[str, list[str]]]) -> None:
         missing = [

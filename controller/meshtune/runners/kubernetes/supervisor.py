@@ -45,7 +45,9 @@ class Shared:
         """Make a request, through any outage, and only while the study is this controller's."""
 
         def attempt() -> T:
-            self.lock.confirm()
+            self.lock.check()
+            if not self.lock.held:
+                raise Unavailable("the study's lock could not be renewed")
             return request()
 
         return persist(attempt, self.closed)
@@ -105,7 +107,7 @@ class Supervisor:
             self._shared.emit(error)
         finally:
             if self._follower:
-                self._follower.halt()
+                self._follower.halt(drain=False)
 
     def _pause(self) -> float:
         longest = min(_RESYNC, self._trial.orphan_timeout / 5)
@@ -185,7 +187,7 @@ class Supervisor:
     def _conclude(self, ending: Ending) -> Ending:
         if not self._follower:
             return ending
-        self._follower.halt()
+        self._follower.halt(drain=True)
         if ending.cause is Cause.PREEMPTED:
             with suppress(Unavailable):  # Its node may be gone for good.
                 self._follower.finish()
@@ -203,9 +205,9 @@ class Supervisor:
         if self._deleted or time.monotonic() - self._renewed < lead / 6:
             return
         if job := self._api.get(path):
-            began = None if job["spec"].get("suspend") else job["status"].get("startTime")
+            began = job["status"].get("startTime")  # It is reset when a suspended Job is resumed.
             deadline = math.ceil(lead + max(0, self._api.now() - seconds(began) if began else 0))
-            if deadline > job["spec"].get("activeDeadlineSeconds", 0) + 1:
+            if abs(deadline - job["spec"].get("activeDeadlineSeconds", 0)) > 1:
                 self._api.patch(
                     path, [{"op": "add", "path": "/spec/activeDeadlineSeconds", "value": deadline}]
                 )

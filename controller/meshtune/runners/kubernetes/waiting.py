@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from meshtune.runners.kubernetes import diagnosis
-from meshtune.runners.kubernetes.api import Api, Object, Refused, seconds
+from meshtune.runners.kubernetes.api import Api, Object, Refused, Unavailable, seconds
 from meshtune.runners.kubernetes.diagnosis import Kind, Wait
 
 FAULT_TIMEOUT = 180.0
@@ -50,6 +50,8 @@ def _admission(api: Api, job: Object) -> Wait | None:
     except Refused as refusal:
         if "cannot create resource" not in str(refusal):
             return diagnosis.refusal_wait(str(refusal))
+    except Unavailable as error:  # An admission webhook is down.
+        return Wait(Kind.MISHAP, str(error))
     return None
 
 
