@@ -31,7 +31,12 @@ BEST_SCORE = "meshtune.best_score"
 TRIALS = "meshtune.trials"
 SPEC = "meshtune.spec"
 RECORD = "meshtune.record"
+ORIGIN = "meshtune.origin"
+FEASIBLE = "meshtune.feasible"
+SCORE = "meshtune.score"
+EPOCHS = "meshtune.epochs"
 PARENT = "mlflow.parentRunId"
+REPORT = "report.html"
 
 STATUS = {
     State.RUNNING: "RUNNING",
@@ -84,7 +89,7 @@ def opening_tags(trial: TrialRecord) -> dict[str, str]:
     return {
         KIND: "trial",
         "meshtune.number": str(trial.number),
-        "meshtune.origin": trial.origin,
+        ORIGIN: trial.origin,
         # Parameters proper cannot be changed, so they are logged last: the script may want their names.
         "meshtune.params": spell(trial.params)[:TAG_LENGTH],
         **({"meshtune.surrogate": "true"} if trial.fidelity else {}),

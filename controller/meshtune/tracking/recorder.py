@@ -20,7 +20,7 @@ from meshtune.spec.events import Reading
 from meshtune.spec.history import History
 from meshtune.spec.records import State, TrialRecord
 from meshtune.spec.study import StudySpec
-from meshtune.tracking import layout
+from meshtune.tracking import layout, signposts
 from meshtune.tracking.base import Recorder
 from meshtune.tracking.client import persist
 from meshtune.tracking.feed import Feed, mark_launch
@@ -103,11 +103,13 @@ class MlflowRecorder(Recorder):
             )
             self._logged[trial.number] = {(point.step, point.value) for point in points}
         self.save(history, [trial for trial in history.trials if trial.run_id in unsettled]).result()
+        if signposts.DESCRIPTION not in self._study.tags:  # Once there, it is the user's to edit.
+            self._offer("the description", partial(signposts.put_up, self._client, self._study, self._spec))
 
     def save(self, history: History, trials: Iterable[TrialRecord]) -> Future[None]:
         with self._lock:
             for trial in trials:
-                self._describe(trial, self._batch.trials[trial])
+                self._describe(history, trial, self._batch.trials[trial])
             self._summarise(history)
             return self._flush()
 
@@ -125,13 +127,9 @@ class MlflowRecorder(Recorder):
         return self._reader.submit(partial(persist, partial(feed.read, final=final), self._closed))
 
     def attach(self, name: str, text: str, trial: TrialRecord | None = None) -> None:
-        def upload() -> None:
-            try:
-                self._client.log_text(str(trial.run_id if trial else self._study.id), text, name)
-            except Exception as error:  # Artifact stores need their own libraries and credentials.
-                log.warning("%s was not stored in MLflow: %.300s", name, error)
-
-        self._uploader.submit(upload)
+        self._offer(
+            name, lambda: self._client.log_text(str(trial.run_id if trial else self._study.id), text, name)
+        )
 
     def close(self, history: History, state: str, reason: str, timeout: float | None = None) -> None:
         """Store how the study stands. Without a timeout, wait out any outage."""
@@ -150,7 +148,18 @@ class MlflowRecorder(Recorder):
         if timeout is None:
             written.result()
 
-    def _describe(self, trial: TrialRecord, update: Update) -> None:
+    def _offer(self, what: str, request: Callable[[], None]) -> None:
+        """Store something that the study can do without."""
+
+        def attempt() -> None:
+            try:
+                request()
+            except Exception as error:  # Artifact stores need their own libraries and credentials.
+                log.warning("%s was not stored in MLflow: %.300s", what, error)
+
+        self._uploader.submit(attempt)
+
+    def _describe(self, history: History, trial: TrialRecord, update: Update) -> None:
         update.tags = layout.trial_tags(trial)
         # A finished trial's status is always set again, since its script may have set another meanwhile.
         status = layout.STATUS[trial.state]
@@ -159,8 +168,11 @@ class MlflowRecorder(Recorder):
         self._statuses[trial.number] = status
         if trial.finished:
             update.params = layout.flat_params(trial.params)
-            scored = {} if trial.score is None or trial.fidelity else {"score": trial.score}
-            update.results = {f"meshtune.{k}": v for k, v in (scored | {"epochs": trial.epochs}).items()}
+            update.results = {layout.EPOCHS: trial.epochs}
+            if trial.score is not None and not trial.fidelity:
+                update.results[layout.SCORE] = trial.score
+                if self._spec.metric_constraints:
+                    update.tags[layout.FEASIBLE] = spell(history.allowed(trial))
         if trial.state is not State.RUNNING:
             self._logged.pop(trial.number, None)
             self._feeds.pop((trial.number, trial.launches), None)
