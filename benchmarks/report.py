@@ -26,13 +26,13 @@ SPACE = {
 }
 
 
-def simulate(trials: int, epochs: int, search: str = "random") -> History:
+def simulate(trials: int, epochs: int) -> History:
     """A study of made-up curves, in which some trials are stopped and some fail."""
     settings = {
         "objective": {"metric": "val_accuracy", "direction": "maximize"},
         "space": SPACE,
         "budget": {"trials": trials},
-        "search": {"method": search},
+        "search": {"method": "random"},
         "stopping": {"method": "none"},
         "trial": {"maxEpochs": epochs},
     }
@@ -62,33 +62,33 @@ def measure(browser, history: History, file: Path) -> tuple[float, ...]:
     page = browser.new_page()
     page.goto(file.as_uri(), wait_until="commit")
     page.wait_for_selector("body[aria-busy=false]", timeout=120_000)
-    drawn = page.evaluate("performance.now()")
-    table = page.evaluate("performance.getEntriesByType('navigation')[0].domContentLoadedEventEnd")
-    sort = page.evaluate(
-        """() => {
-            const started = performance.now();
-            document.querySelector("#trials th:last-child").click();
-            document.body.offsetHeight;
-            return performance.now() - started;
-        }"""
-    )
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable")
+
+    def used() -> float:
+        """CPU seconds of the page's process, once the next frame is painted."""
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        metrics = tools.send("Performance.getMetrics")["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "ProcessTime")
+
+    opened = used()
+    page.evaluate("document.querySelector('#trials th:nth-child(5)').click()")
+    sort = used() - opened
     page.close()
-    return build, file.stat().st_size / 1e6, table / 1e3, drawn / 1e3, sort
+    return build, file.stat().st_size / 1e6, opened, sort
 
 
 def main() -> None:
     from playwright.sync_api import sync_playwright
 
-    print("| Trials | Epochs | Build (CPU s) | Size (MB) | Text and table (s) | All charts (s) | Sort (ms) |")
-    print("|--:|--:|--:|--:|--:|--:|--:|")
+    print("| Trials | Epochs | Build (CPU s) | Size (MB) | Open, all charts (CPU s) | Sort (CPU s) |")
+    print("|--:|--:|--:|--:|--:|--:|")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for trials, epochs in SIZES:
             history = simulate(trials, epochs)
             runs = [measure(browser, history, Path(folder, "report.html")) for _ in range(REPEATS)]
-            figures = "{:.2f} | {:.1f} | {:.1f} | {:.1f} | {:.0f}".format(
-                *map(median, zip(*runs, strict=True))
-            )
+            figures = "{:.2f} | {:.1f} | {:.1f} | {:.2f}".format(*map(median, zip(*runs, strict=True)))
             print(f"| {trials:,} | {epochs:,} | {figures} |", flush=True)
 
 

@@ -8,7 +8,6 @@ import pytest
 from benchmarks.report import simulate
 from meshtune.report.page import render
 from meshtune.spec.history import History
-from meshtune.spec.load import parse_yaml
 from meshtune.spec.records import Cause, Fidelity, State, TrialRecord
 from meshtune.study.api import Study
 from tests.helpers import parsed, spec
@@ -30,7 +29,7 @@ def pixel(frame, chart, x, y):
     element = frame.locator(f"#{chart}")
     element.scroll_into_view_if_needed()
     left, top = element.evaluate(
-        "({_fullLayout: {xaxis, yaxis}}, [x, y]) => [xaxis._offset + xaxis.d2p(x), yaxis._offset + yaxis.d2p(y)]",
+        "({_fullLayout: {xaxis: h, yaxis: v}}, [x, y]) => [h._offset + h.d2p(x), v._offset + v.d2p(y)]",
         [x, y],
     )
     box = element.bounding_box()
@@ -74,12 +73,10 @@ def test_the_charts_show_the_study(show):
     assert {n for n, score in scores.items() if score > bar + 0.01} <= kept
     assert kept <= {n for n, score in scores.items() if score > bar - 0.01}
 
-    yaml, as_json = frame.locator("#best pre").all_inner_texts()
-    assert parse_yaml(yaml) == json.loads(as_json) == best.params
-    frame.locator("#best .copy").first.click()
+    frame.click("#best .copy")
     frame.focus("#filter")
     frame.page.keyboard.press("Control+V")
-    assert frame.input_value("#filter").split() == yaml.split()
+    assert json.loads(frame.input_value("#filter")) == best.params
 
 
 def test_the_table_sorts_filters_and_turns_pages_at_5000_trials(show):
@@ -120,8 +117,8 @@ def test_users_text_stays_text(show):
     frame = show(html)
     assert frame.inner_text("h1").startswith(MARKUP)
     assert frame.text_content("#failures pre") == MARKUP
-    assert json.loads(frame.locator("#best pre").last.inner_text()) == trials[0].params
-    assert column(frame, 9) == ["1", "", "", ""]
+    assert json.loads(frame.inner_text("#best pre")) == trials[0].params
+    assert column(frame, 8) == ["1", "", "", ""]
     labels = frame.locator("svg text").all_text_contents()
     assert {"<b>x</b>", "<b>a</b>", '{"a":[true],"b"…', MARKUP[:39] + "…"} <= set(labels)
     frame.click("#score .link")

@@ -6,11 +6,12 @@ import sys
 import threading
 from pathlib import Path
 
-from meshtune.report.publisher import ARTIFACT, Publisher
+from meshtune.report.publisher import Publisher
 from meshtune.spec.history import History
 from meshtune.spec.records import State, TrialRecord
 from meshtune.study.loop import Status
 from meshtune.tracking.base import Recorder
+from meshtune.tracking.layout import REPORT
 from meshtune.tracking.store import Store
 from tests.helpers import meshtune, parsed, write_study
 
@@ -46,7 +47,7 @@ class Watched(Recorder):
 def test_a_study_logs_its_page_and_the_command_writes_it(store_uri):
     meshtune("run", write_study(budget={"trials": 2}, trial={"command": ["echo", "loss=${params.x}"]}))
     store = Store(store_uri)
-    logged = store.client.download_artifacts(store.get("demo").id, ARTIFACT)
+    logged = store.client.download_artifacts(store.get("demo").id, REPORT)
     meshtune("report", "demo", "-o", "out/page.html")
     for file in (logged, "out/page.html"):
         assert states(Path(file).read_text()) == ["complete"] * 3

@@ -17,12 +17,12 @@ from typing import TYPE_CHECKING, Any
 from meshtune.spec.history import History
 from meshtune.spec.records import TrialRecord
 from meshtune.spec.study import StudySpec
+from meshtune.tracking.layout import REPORT
 
 if TYPE_CHECKING:
     from meshtune.study.loop import Status
     from meshtune.tracking.base import Recorder
 
-ARTIFACT = "report.html"
 _EVERY = 30.0
 _REST = 20  # Times as long as a refresh took, so that refreshes use under 5% of a core.
 _TIMEOUT = 600
@@ -63,15 +63,15 @@ class Publisher:
                 command = [sys.executable, "-P", "-m", __name__]
                 done = subprocess.run(command, stdin=file, capture_output=True, timeout=_TIMEOUT)
         except (OSError, subprocess.TimeoutExpired) as error:
-            log.warning("%s was not refreshed: %s", ARTIFACT, error)
+            log.warning("%s was not refreshed: %s", REPORT, error)
         else:
             with self._lock:
                 if done.returncode > 0 and not self._ended:
                     log.warning(
-                        "%s was not refreshed: %s", ARTIFACT, done.stderr[-300:].decode(errors="replace")
+                        "%s was not refreshed: %s", REPORT, done.stderr[-300:].decode(errors="replace")
                     )
                 elif done.returncode == 0 and not self._ended:
-                    recorder.attach(ARTIFACT, done.stdout.decode())
+                    recorder.attach(REPORT, done.stdout.decode())
         self._due = self._clock() + max(_EVERY, _REST * (self._clock() - started))
 
     def _conclude(self, status: Status) -> None:
@@ -81,9 +81,9 @@ class Publisher:
         try:
             from meshtune.report.page import render
 
-            status.recorder.attach(ARTIFACT, render(self._name, status.history, state, status.ending or ""))
+            status.recorder.attach(REPORT, render(self._name, status.history, state, status.ending or ""))
         except Exception as error:  # The study's result matters more than its picture.
-            log.warning("%s was not written: %r", ARTIFACT, error)
+            log.warning("%s was not written: %r", REPORT, error)
 
 
 def _render_snapshot() -> None:

@@ -53,7 +53,8 @@ function scoreAxis() {
 
 async function draw(chart, traces, x = {}, y = {}, more = {}) {
   const axis = ({ title, ...rest }) => ({
-    title: { text: title, standoff: 8 }, gridcolor: colour("rule"), zeroline: false, automargin: true, exponentformat: "e", ...rest,
+    title: { text: title, standoff: 8 }, gridcolor: colour("rule"), zeroline: false, automargin: true,
+    exponentformat: "e", minorloglabels: "complete", ...rest,
   });
   const layout = {
     xaxis: axis(x),
@@ -149,14 +150,14 @@ function placing(axis) {
   const index = new Map(choices.map((choice, i) => [JSON.stringify(choice), i]));
   const tickvals = [...choices.keys()].filter((i) => i % Math.ceil(choices.length / 12) === 0);
   const ticks = { tickvals, ticktext: tickvals.map((i) => label(spell(choices[i]), 16)) };
-  return { at: (trial) => index.get(JSON.stringify(valueOn(axis, trial))), ticks };
+  return { at: (trial) => index.get(JSON.stringify(valueOn(axis, trial))), ticks, count: choices.length };
 }
 
 function drawSlice(chart, axis) {
-  const { at, ticks } = placing(axis);
+  const { at, ticks, count } = placing(axis);
   const having = ranked.filter((t) => at(t) !== undefined);
   const star = markers(having.filter((t) => t === best), at, (t) => t.score, { color: colour("best"), size: 13, symbol: "star" });
-  const x = { type: axis.log ? "log" : "linear", ...ticks };
+  const x = { type: axis.log ? "log" : "linear", ...ticks, ...(ticks && { range: [-0.5, count - 0.5] }) };
   const more = { showlegend: false, margin: { l: 56, r: 12, t: 8, b: 28 } };
   return draw(chart, [...scores(sample(having), at), star], x, scoreAxis(), more);
 }

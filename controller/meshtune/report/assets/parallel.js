@@ -10,10 +10,11 @@ function upright(name, raw, log, ticks) {
   const distinct = [...new Set(values)].filter((value) => value !== undefined).sort((a, b) => a - b);
   const low = distinct[0], span = distinct.at(-1) - low;
   const height = (value) => (value === undefined ? INACTIVE : span ? (value - low) / span : 0.5);
-  const marked = ticks?.tickvals ?? (distinct.length < 7 ? distinct : [0, 1, 2, 3, 4].map((i) => low + (span * i) / 4));
+  const nearest = (aim) => distinct.reduce((a, b) => (Math.abs(b - aim) < Math.abs(a - aim) ? b : a));
+  const marked = ticks?.tickvals ?? (distinct.length < 7 ? distinct : [0, 1, 2, 3, 4].map((i) => nearest(low + (span * i) / 4)));
   const marks = marked.map((value, i) => [height(value), ticks?.ticktext[i] ?? spell(log ? 10 ** value : value, 3)]);
   if (values.includes(undefined)) marks.push([INACTIVE, "inactive"]);
-  return { name: label(name, 20), heights: values.map(height), marks: marks.filter(([y]) => y >= INACTIVE && y <= 1.001) };
+  return { name: label(name, 20), heights: values.map(height), marks: marks.filter(([y], i) => !i || Math.abs(y - marks[i - 1][0]) > 0.04) };
 }
 
 /** Each of `ranges` is an axis's index, with the lowest and highest height to keep on it. */

@@ -11,8 +11,8 @@ function setUpTable() {
     ...($("epochs") ? [{ name: "Epochs", value: (t) => t.epochs }] : []),
     { name: "Seconds", value: (t) => t.seconds },
     { name: "Step", value: (t) => t.origin },
-    { name: "Remarks", value: (t) => remarks(t) || undefined },
     ...outer.map((axis) => ({ name: axis.name, value: (t) => valueOn(axis, t) })),
+    { name: "Remarks", value: (t) => remarks(t) || undefined },
   ];
   let sorted = columns[2], direction = study.sign, rows = [], page = 0;
 
