@@ -14,7 +14,7 @@ from meshtune.spec.records import Cause, State
 from meshtune.spec.study import StudySpec
 from meshtune.study.engine import Engine
 
-SIZES = [(50, 30), (500, 30), (5_000, 30), (50, 2_000), (500, 2_000), (5_000, 2_000)]
+SIZES = [(50, 30), (500, 30), (5_000, 30), (500, 2_000)]
 REPEATS = 3
 SPACE = {
     "lr": {"type": "float", "low": 1e-5, "high": 1, "log": True},
