@@ -10,17 +10,21 @@ if [[ -d ${PIP_FIND_LINKS:-} ]]; then
   options+=(-v "$PIP_FIND_LINKS:/wheels:ro" --build-arg PIP_FIND_LINKS=/wheels)
 fi
 
-(($#)) || set -- controller pipeline mlflow
-log=$(mktemp)
-trap 'rm -f "$log"' EXIT
-for target in "$@"; do
-  image=localhost/meshtune-$target:dev
-  began=$SECONDS
-  if ! {
-    $devcluster build "${options[@]}" --target "$target" -t "$image" . && $devcluster load-image "$image"
-  } >"$log" 2>&1; then
-    cat "$log" >&2
-    exit 1
+make_image() {
+  local image=localhost/meshtune-$1:dev began=$SECONDS log
+  if log=$({ $devcluster build "${options[@]}" --target "$1" -t "$image" . && $devcluster load-image "$image"; } 2>&1); then
+    echo "$image: ready after $((SECONDS - began))s" >&2
+  else
+    echo "$log" >&2
+    return 1
   fi
-  echo "$image: ready after $((SECONDS - began))s" >&2
+}
+
+(($#)) || set -- controller pipeline mlflow
+make_image "$1" # The others share its layers, and are then built side by side.
+builds=()
+for target in "${@:2}"; do
+  make_image "$target" &
+  builds+=($!)
 done
+for build in "${builds[@]}"; do wait "$build"; done

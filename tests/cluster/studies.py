@@ -58,6 +58,8 @@ class Bench:
     folder: Path
     notes: set = field(default_factory=set)
     """All that a controller in this process has shown of why something waits."""
+    epochs: float = 0
+    """How many it has heard of."""
 
     def write(self, spec):
         return write_study(self.folder / "study.yaml", **spec)
@@ -137,4 +139,5 @@ class Bench:
         until(lambda: not self.namespace.get("jobs,pods", "meshtune.dev/study"), "Jobs and pods to go", 30)
 
     def _note(self, status):
+        self.epochs = status.history.spent
         self.notes.update(filter(None, [status.note, *(flight.note for flight in status.flights)]))

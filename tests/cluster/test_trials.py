@@ -116,8 +116,17 @@ def test_a_sidecar_that_never_exits_holds_nothing_up(bench):
 
 
 def test_fifty_megabytes_of_output_lose_no_report(bench):
-    # The kubelet looks every ten seconds for a log of over 10 MiB, so this one is rotated at least twice.
-    flood = "yes $(printf %0200d 0) | head -c 17M; echo; [ $e = 3 ] || sleep 11"
-    assert_all_complete(bench.run(settings(epochs(flood))), 1)
+    flood = f"{UNTIL_TOLD}; rm /tmp/go; yes $(printf %0200d 0) | head -c 25M; echo"
+    run = bench.begin(settings(epochs(f"[ $e = 3 ] || {{ {flood}; }}")))
+    (pod,) = bench.running()
+    until(lambda: bench.epochs == 1, "the first report")
+    bench.tell(pod)
+    until(lambda: bench.epochs == 2, "the second report")
+    until(
+        lambda: not bench.namespace.kubectl("logs", pod, "--limit-bytes=7").startswith("epoch=1"),
+        "a rotation",
+    )
+    bench.tell(pod)
+    assert_all_complete(run.result(120), 1)
     assert bench.starts() == {0: 1}
     bench.assert_clean()
