@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from meshtune.runners.output import MAX_LINE
 from meshtune.spec.records import Cause, State
+from tests.helpers import ROOT
 from tests.reporting.scripts import hear, lines
 
 BAR = "\r 40%|████      | 4/10 [00:01<00:02,  3.20it/s, acc=0.99]"
@@ -77,6 +78,11 @@ def test_two_values_on_one_line_fail_with_the_fix():
 def test_a_pattern_picks_the_value(pattern):
     output = lines("round 1 train acc=0.99 val acc=0.5", "round 2 train acc=0.99 val acc=0.6")
     assert hear(output, pattern=pattern).curve == {1: 0.5, 2: 0.6}
+
+
+def test_the_manuals_lines_are_read():
+    shown = (ROOT / "docs" / "reporting.md").read_text().split("```text\n")[1].split("```")[0]
+    assert [hear(line, metric="val_loss").curve for line in shown.splitlines()] == [{3: 0.3}] * 4
 
 
 def test_keras_lines_give_one_point_an_epoch():

@@ -1,5 +1,7 @@
 """The three ways of reporting, from real processes."""
 
+import shutil
+
 import pytest
 
 from meshtune.spec.records import State
@@ -53,6 +55,18 @@ with mlflow.start_run():
     first, second = run(script, store_uri, trials=2, trial={"retries": 0}).trials
     assert first.curve == second.curve == {1: 0.1, 2: 0.3, 3: 0.2}
     assert (first.state, first.launches, second.launches) == (State.COMPLETE, 2, 1)
+
+
+def test_a_script_that_keeps_to_another_store_may_print(store_uri):
+    shutil.copy("mlflow.db", "other.db")
+    script = """
+import mlflow
+mlflow.set_tracking_uri("sqlite:///other.db")
+mlflow.set_experiment("mine")
+mlflow.log_metric("acc", 0.5)
+print("acc=0.5")
+"""
+    assert run(script, store_uri, trial={"retries": 0}).best.score == 0.5
 
 
 def test_a_script_that_ends_its_run_as_failed_and_logs_our_parameter(store_uri):

@@ -110,7 +110,7 @@ class Printed:
         named = {
             key.rstrip("0123456789"): text for key, text in match.groupdict().items() if text is not None
         }
-        if named.keys() & {"name", "value"} or "value" in match.re.groupindex:
+        if "value" in match.re.groupindex:
             return named.get("name", self._metric).strip(), named.get("value", "")
         epoch = match.re.groupindex.get("epoch")
         groups = [text for i, text in enumerate(match.groups(), 1) if text is not None and i != epoch]

@@ -90,6 +90,7 @@ class Progress:
         """The epochs that came before the first counted report."""
         self._named = False
         self._remarks = 0
+        self._recalled: float | None = None
         self._conflict: str | None = None
 
     def _start_over(self) -> None:
@@ -185,7 +186,10 @@ class Progress:
         """Whether a value is an earlier one again, perhaps with fewer decimals."""
         decimals = max(2, len(f"{value:.15f}".rstrip("0").partition(".")[2]))
         earlier = (one for values in reversed(self._values.values()) for one in values)
-        return any(value in (one, round(one, decimals)) for one in earlier)
+        if value != self._recalled and not any(value in (one, round(one, decimals)) for one in earlier):
+            return False
+        self._recalled = value  # The best so far may be printed at every epoch.
+        return True
 
     def _partly_numbered(self) -> BadReport:
         return BadReport(
