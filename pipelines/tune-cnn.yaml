@@ -143,11 +143,12 @@ deploymentSpec:
           : {\"dataset\": {\"value\": dataset}},\n        \"budget\": {\"trials\"\
           : trials, \"time\": 60 * minutes},\n        \"parallelism\": parallelism,\n\
           \        \"trial\": {\n            \"image\": image,\n            \"maxEpochs\"\
-          : max_epochs,\n            \"resources\": {\"limits\": {\"nvidia.com/gpu\"\
-          : int(gpus)}} if int(gpus) else {},\n        },\n    }\n    return json.dumps(\n\
-          \        {\"apiVersion\": \"meshtune.dev/v1alpha1\", \"kind\": \"Study\"\
-          , \"metadata\": {\"name\": name}, \"spec\": spec},\n        ensure_ascii=False,\n\
-          \    )\n\n"
+          : max_epochs,\n            \"resumable\": False,  # Each pause would cost\
+          \ a pod's start and a download, and each run a volume.\n            \"resources\"\
+          : {\"limits\": {\"nvidia.com/gpu\": int(gpus)}} if int(gpus) else {},\n\
+          \        },\n    }\n    return json.dumps(\n        {\"apiVersion\": \"\
+          meshtune.dev/v1alpha1\", \"kind\": \"Study\", \"metadata\": {\"name\": name},\
+          \ \"spec\": spec},\n        ensure_ascii=False,\n    )\n\n"
         image: localhost/meshtune-pipeline:dev
     exec-retrain-best:
       container:

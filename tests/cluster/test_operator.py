@@ -117,10 +117,13 @@ def test_a_running_study_is_edited_suspended_and_deleted(namespace, store):
     name = namespace.get("pods", "meshtune.dev/trial")[0]["metadata"]["name"]
     assert not namespace.kubectl("exec", name, "--", "find", "/run", "-name", "token")
 
+    namespace.kubectl("delete", "pods", "-l", "meshtune.dev/controller")
+    wait(namespace, "Running=False")
+    wait(namespace, "Running")
     edit(namespace, constraints=["x <"])
     assert wait(namespace, "Valid=False")["phase"] == "Running"
     edit(namespace, constraints=None, parallelism=2)
-    assert first < training(namespace, 2), "the first trial must outlive both edits"
+    assert first < training(namespace, 2), "the first trial must outlive its controller and both edits"
 
     edit(namespace, suspend=True)
     assert wait(namespace, "Suspended")["running"] == 0
@@ -131,7 +134,7 @@ def test_a_running_study_is_edited_suspended_and_deleted(namespace, store):
     training(namespace, 2)
     namespace.kubectl("delete", "study/demo")
     emptied(namespace)
-    assert [(trial.state, trial.launches) for trial in recorded(store, namespace)] == [("paused", 2)] * 2
+    assert [trial.state for trial in recorded(store, namespace)] == ["paused"] * 2
 
 
 def test_the_operator_is_killed(home, namespace, store):
@@ -145,9 +148,7 @@ def test_the_operator_is_killed(home, namespace, store):
     until(lambda: status(namespace).get("trials"), "a finished trial", timeout=240, every=1)
     edit(namespace, parallelism=2)
     kill()  # as it replaces it,
-    until(
-        lambda: all(t.finished for t in (ts := recorded(store, namespace))) and len(ts) == 5, "the end", 240
-    )
+    until(lambda: sum(t.finished for t in recorded(store, namespace)) == 5, "the end", timeout=240, every=1)
     kill()  # and as it clears up.
     assert wait(namespace, "Complete")["trials"] == 5
     trials = recorded(store, namespace)

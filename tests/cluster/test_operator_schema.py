@@ -1,6 +1,8 @@
 """What the API server itself makes of a Study."""
 
 import json
+import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -98,3 +100,21 @@ def test_values_of_any_kind_pass_unchanged(submit):
     code, said = submit(data)
     assert not code, said
     assert json.loads(said)["spec"] == data["spec"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "servers"), [(".", 1), ("overlays/kubeflow", 1), ("overlays/own-mlflow", 0)]
+)
+def test_one_setting_names_the_registry_of_each_installation(context, tmp_path, folder, servers):
+    copy = shutil.copytree(MANIFESTS, tmp_path / "manifests")
+    setting = copy / "images/images.yaml"
+    setting.write_text(
+        re.sub(
+            r"\ndata:.*", '\ndata: {registry: "host:5000/ml", tag: "1.0"}', setting.read_text(), flags=re.S
+        )
+    )
+    built = Namespace(context, "default").kubectl("kustomize", str(copy / folder))
+    images = ["host:5000/ml/meshtune-controller:1.0"] * 2 + ["host:5000/ml/meshtune-mlflow:1.0"] * servers
+    assert sorted(re.findall(r"\S+/meshtune-\w+:\S+", built)) == images
+    assert ("mlflow.meshtune.svc" in built) == bool(servers)
+    assert ("aggregate-to-kubeflow-edit" in built) == ("kubeflow" in folder)

@@ -58,7 +58,7 @@ def account(namespace):
     )
 
 
-def start(namespace, name, command, grace=1):
+def start(namespace, name, command):
     container = {
         "name": "main",
         "image": image("pipeline"),
@@ -69,7 +69,7 @@ def start(namespace, name, command, grace=1):
     spec = {
         "serviceAccountName": "pipeline-runner",
         "restartPolicy": "Never",
-        "terminationGracePeriodSeconds": grace,
+        "terminationGracePeriodSeconds": 1,
         "containers": [container],
         "volumes": [{"name": "pipeline", "configMap": {"name": "pipeline"}}],
     }
@@ -145,6 +145,7 @@ def test_a_step_killed_outright_frees_its_gpus_and_a_retry_continues(namespace, 
     shell = ["sh", "-c", '"$@" && grep -qi "<html" /tmp/out/report && cat /tmp/out/outputs.json', "sh"]
     start(namespace, "first", shell + command)
     until(lambda: namespace.get("pods", f"{TRIALS}=1"), "the second trial", timeout=240, every=1)
+    bench.running()
     terminate(namespace, "first")
     assert "Interrupted" not in ended(namespace, "first")[1]
     until(lambda: not training(namespace), "the GPU to be freed", timeout=60, every=1)
@@ -163,17 +164,7 @@ def test_a_step_killed_outright_frees_its_gpus_and_a_retry_continues(namespace, 
         "failed_trials": 0,
     }
     store = Store(mlflow.local_uri)
-    assert_all_complete(store.trials(store.get(values["study_name"], namespace.name)), 2)
-    assert bench.starts()[0] == 1
-    bench.assert_clean()
-
-
-def test_a_step_that_is_sent_sigterm_stops_its_trials_before_it_ends(namespace, mlflow, bench):
-    spec = settings(UNTIL_TOLD, trial={"resources": GPU})
-    command = step(study=text(spec), run_id=str(uuid.uuid4()), tracking_uri=mlflow.uri)
-    # `timeout` passes SIGTERM to the command's process group, and waits for the command.
-    start(namespace, "step", ["timeout", "1h", *command], grace=60)
-    bench.running()
-    terminate(namespace, "step")
-    assert "Interrupted" in ended(namespace, "step")[1]
+    trials = store.trials(store.get(values["study_name"], namespace.name))
+    assert_all_complete(trials, 2)
+    assert [trial.launches for trial in trials] == [1, 2]
     bench.assert_clean()

@@ -83,7 +83,7 @@ def test_a_study_decides_nothing_of_its_controllers_pod_but_which_secret_holds_c
     assert pod(trial=TRIAL | {"image": "other:1", "env": {"A": "b"}, "podTemplate": template}) == pod()
     (container,) = pod(tracking={"secret": "keys"})["containers"]
     assert "envFrom" not in container
-    names = [variable["name"] for variable in container["env"] if "valueFrom" in variable]
+    names = [variable["name"] for variable in container["env"] if "secretKeyRef" in str(variable)]
     assert "MLFLOW_TRACKING_TOKEN" in names
     assert all(name.startswith(("MLFLOW_", "AWS_")) for name in names)
 

@@ -62,6 +62,7 @@ def describe_cnn_study(
         "trial": {
             "image": image,
             "maxEpochs": max_epochs,
+            "resumable": False,  # Each pause would cost a pod's start and a download, and each run a volume.
             "resources": {"limits": {"nvidia.com/gpu": int(gpus)}} if int(gpus) else {},
         },
     }

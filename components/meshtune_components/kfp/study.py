@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -18,8 +17,8 @@ INSTALLED_MLFLOW = "http://mlflow.meshtune.svc:5000"
 SECRET = "meshtune-mlflow"
 CREDENTIALS = ("MLFLOW_TRACKING_TOKEN", "MLFLOW_TRACKING_USERNAME", "MLFLOW_TRACKING_PASSWORD")
 
-_SUFFIX = 12
-"""How much of the run's id a study's name ends in."""
+_SUFFIX = "[0-9a-f]{8,12}"
+"""A study's name ends in the start of its run's id: a UUID, or under kfp.local eight digits."""
 
 
 @dataclass(frozen=True)
@@ -73,13 +72,12 @@ def use_mlflow(tracking_uri: str) -> str:
 
 def name_for_run(series: str, run_id: str) -> str:
     """The same for each attempt of a step, and new for each run."""
-    letters = run_id.lower().replace("-", "")
-    if not re.fullmatch(f"[0-9a-f]{{{_SUFFIX},}}", letters):
+    if not (suffix := re.match(_SUFFIX, run_id.replace("-", ""))):
         raise BadInput(
             f"{run_id!r} is not a run's id, so runs would share one study; give run_id the whole of "
             "dsl.PIPELINE_JOB_ID_PLACEHOLDER, on Kubeflow Pipelines 2.4 or later"
         )
-    return f"{series}-{letters[:_SUFFIX]}"
+    return f"{series}-{suffix[0]}"
 
 
 def last_study(studies: list[Mapping[str, Any]], series: str, name: str, namespace: str) -> str | None:
@@ -87,7 +85,7 @@ def last_study(studies: list[Mapping[str, Any]], series: str, name: str, namespa
     ours = [study for study in studies if study["namespace"] == namespace]
     names = [study["name"] for study in ours]
     earlier = ours[names.index(name) + 1 :] if name in names else ours
-    pattern = re.compile(f"{re.escape(series)}-[0-9a-f]{{{_SUFFIX}}}")
+    pattern = re.compile(f"{re.escape(series)}-{_SUFFIX}")
     return next(
         (s["name"] for s in earlier if pattern.fullmatch(s["name"]) and s["state"] == "complete"), None
     )
@@ -102,13 +100,7 @@ def _own_namespace() -> str:
 
 def _meshtune(*arguments: str | Path) -> Any:
     """What the command prints as JSON. If it fails, the step ends with its status."""
-    with subprocess.Popen([sys.executable, "-m", "meshtune", *arguments], stdout=subprocess.PIPE) as process:
-        # Terminate sends SIGTERM. Were this process to end first, the container would, with trials running.
-        previous = signal.signal(signal.SIGTERM, lambda *_: process.terminate())
-        try:
-            output, _ = process.communicate()
-        finally:
-            signal.signal(signal.SIGTERM, previous)
-    if process.returncode:
-        sys.exit(process.returncode)
-    return json.loads(output or "null")
+    done = subprocess.run([sys.executable, "-m", "meshtune", *arguments], stdout=subprocess.PIPE)
+    if done.returncode:
+        sys.exit(done.returncode)
+    return json.loads(done.stdout or "null")

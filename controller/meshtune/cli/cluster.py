@@ -1,6 +1,7 @@
 """Commands that put a controller in a pod, and those that run in such pods."""
 
 import json
+import os
 import signal
 import sys
 import time
@@ -21,7 +22,6 @@ Image = Annotated[str, Option(envvar="MESHTUNE_IMAGE", help="The controller's im
 Mlflow = Annotated[str, Option(envvar="MESHTUNE_TRACKING_URI", help="MLflow's address, as pods reach it.")]
 
 _ATTEMPTS = 12
-_INTERRUPTED = 130
 
 
 def manifest(
@@ -72,15 +72,18 @@ def control(file: File) -> None:
 
 def _run_to_end(study: "StudyFile", api: "Api", mirror: "Mirror") -> str:
     """Why the study ended. What may pass by itself is waited for, since nobody is there to try again."""
+    from meshtune.operator.objects import INTERRUPTED
     from meshtune.operator.status import Phase
     from meshtune.runners.kubernetes.lock import Busy
     from meshtune.runners.kubernetes.site import Cluster, Unanswered
     from meshtune.tracking.client import Unreachable, resolve
 
+    # The lock must outlast a deleted Study, for as long as it takes to record that its trials were stopped.
+    pod = {"apiVersion": "v1", "kind": "Pod", "name": os.environ["POD_NAME"], "uid": os.environ["POD_UID"]}
     for _ in range(_ATTEMPTS):
         if not (owner := mirror.owner()):
-            raise Exit(_INTERRUPTED)
-        site = Cluster(study.spec, study.metadata.name, api, owner)
+            raise Exit(INTERRUPTED)
+        site = Cluster(study.spec, study.metadata.name, api, owner, lock_owner=pod)
         try:
             status = execute(
                 study, site, resolve(None), observers=[mirror], detach_on_sigterm=mirror.has_successor
@@ -91,11 +94,11 @@ def _run_to_end(study: "StudyFile", api: "Api", mirror: "Mirror") -> str:
             time.sleep(10)
             continue
         if status.interrupted:
-            raise Exit(_INTERRUPTED)
+            raise Exit(INTERRUPTED)
         return status.ending or ""
     raise Exit(1)  # The Job's next pod reads the Secret anew, in case that was the fault.
 
 
 def _end_on_sigterm() -> None:
     """A container's first process gets no default handler."""
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(_INTERRUPTED))
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(130))

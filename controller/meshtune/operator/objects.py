@@ -27,6 +27,7 @@ HANDOVER = "meshtune.dev/handover"
 
 FOR_GOOD = 3
 """The exit status of a controller that it would not help to start again."""
+INTERRUPTED = 130
 CREDENTIALS = ("MLFLOW_TRACKING_TOKEN", "MLFLOW_TRACKING_PASSWORD", "AWS_SECRET_ACCESS_KEY")
 _SETTINGS = ("MLFLOW_TRACKING_USERNAME", "AWS_ACCESS_KEY_ID", "AWS_DEFAULT_REGION", "MLFLOW_S3_ENDPOINT_URL")
 _TEXT = "meshtune.dev/study-file"
@@ -87,6 +88,7 @@ def controller_job(
     }
     policy = [
         {"action": "Ignore", "onPodConditions": [{"type": "DisruptionTarget", "status": "True"}]},
+        {"action": "Ignore", "onExitCodes": {"operator": "In", "values": [INTERRUPTED]}},
         {"action": "FailJob", "onExitCodes": {"operator": "In", "values": [FOR_GOOD]}},
     ]
     template = {
@@ -133,7 +135,11 @@ def standalone(study: StudyFile, installation: Installation) -> list[Object]:
 
 
 def _container(study: StudyFile, installation: Installation) -> Object:
-    env: list[Object] = [{"name": "MLFLOW_TRACKING_URI", "value": installation.tracking_uri}]
+    env: list[Object] = [
+        {"name": "MLFLOW_TRACKING_URI", "value": installation.tracking_uri},
+        {"name": "POD_NAME", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}},
+        {"name": "POD_UID", "valueFrom": {"fieldRef": {"fieldPath": "metadata.uid"}}},
+    ]
     if secret := study.spec.tracking.secret:
         # Key by key: all of a Secret, with PYTHONPATH in it, could run code with the controller's rights.
         env += [
@@ -145,7 +151,10 @@ def _container(study: StudyFile, installation: Installation) -> Object:
         "image": installation.image,
         "command": ["meshtune", "control", "/etc/meshtune/study.json"],
         "env": env,
-        "resources": {"requests": {"cpu": "100m", "memory": "512Mi"}, "limits": {"memory": "4Gi"}},
+        "resources": {
+            "requests": {"cpu": "100m", "memory": "512Mi"},
+            "limits": {"cpu": "2", "memory": "4Gi"},
+        },
         "securityContext": RESTRICTED_CONTAINER | {"readOnlyRootFilesystem": True},
         "volumeMounts": [
             {"name": "study", "mountPath": "/etc/meshtune"},
