@@ -20,6 +20,7 @@ space:
     grow: first
     space:
       width: {type: int, low: 1, high: 500, default: 128}
+  activation: {ordered: true}  # HyperNOMAD polls it as an integer.
   dropout: {type: float, low: 0, high: 1, default: 0.2}
   batch_size: {type: int, low: 1, high: 400, default: 128}
   schedule: {type: constant, value: plateau}
