@@ -12,7 +12,7 @@ from tests.helpers import ROOT
 pytestmark = pytest.mark.cluster
 
 SCRIPT = (
-    "cd /results && for n in 3 1 2; do echo loss=$n${trialParameters.stepSize} >>fit.log; echo loss=0; done"
+    "cd /results && for n in 3 1 2; do echo loss=${n}${trialParameters.stepSize} >>fit.log; echo loss=0; done"
 )
 
 

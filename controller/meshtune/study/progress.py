@@ -54,6 +54,18 @@ class Progress:
         """The score is the same whichever epoch a report is put in, so none need be refused."""
         self._begin()
 
+    def _begin(self) -> None:
+        self._values: dict[float, list[float]] = {}
+        self._places: dict[int, list[float]] = defaultdict(list)
+        self._held: tuple[int, dict[str, float]] | None = None
+        self._count = 0
+        self._before = self._trial.first_epoch - 1
+        """The epochs that came before the first counted report."""
+        self._named = False
+        self._remarks = 0
+        self._recalled: float | None = None
+        self._conflict: str | None = None
+
     def read(self, reading: Reading) -> Iterator[Step]:
         """The steps that a reading completes."""
         self._reports += 1
@@ -80,18 +92,6 @@ class Progress:
             best = min(values, key=lambda value: self._objective.sign * value)
             value = best if self._objective.use == "best" else values[-1]
             yield epoch, metrics | {self._metric: value if all(map(math.isfinite, values)) else sum(values)}
-
-    def _begin(self) -> None:
-        self._values: dict[float, list[float]] = {}
-        self._places: dict[int, list[float]] = defaultdict(list)
-        self._held: tuple[int, dict[str, float]] | None = None
-        self._count = 0
-        self._before = self._trial.first_epoch - 1
-        """The epochs that came before the first counted report."""
-        self._named = False
-        self._remarks = 0
-        self._recalled: float | None = None
-        self._conflict: str | None = None
 
     def _start_over(self) -> None:
         """What this launch reported so far has turned out to be no part of its curve."""
