@@ -92,6 +92,21 @@ def test_the_trial_object_overrules_what_is_printed():
     assert (trial.state, trial.curve, trial.score) == (State.COMPLETE, CURVE, 0.3)
 
 
+@pytest.mark.parametrize(
+    "output",
+    [
+        "before training, acc=0\nepoch=1 acc=0.5\nepoch=2 acc=0.5\n",
+        "epoch=0 acc=0\nepoch=0.25 acc=0.5\nepoch=1 acc=0.5\nepoch=2 acc=0.5\n",
+        lines("epoch=1 acc=0", exact(1, acc=0.5), exact(2, acc=0.5)),
+    ],
+)
+def test_a_trial_is_judged_by_its_curve_and_not_by_what_came_before(output):
+    engine = Engine(parsed(**settings(), stopping={"method": "median", "minEpochs": 1, "minTrials": 1}))
+    _, better, worse = (launch(engine, output.replace("0.5", acc)) for acc in ("0.5", "0.6", "0.4"))
+    assert (better.state, better.curve) == (State.COMPLETE, {1: 0.6, 2: 0.6})
+    assert (worse.state, worse.curve) == (State.STOPPED, {1: 0.4})
+
+
 def test_a_script_may_count_with_the_trial_object_and_print():
     assert hear(lines(*(f"epoch={e} acc={value}\n{exact(e)}" for e, value in CURVE.items()))).curve == CURVE
 

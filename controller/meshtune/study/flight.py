@@ -31,8 +31,9 @@ class Flight:
         self._progress = Progress(engine.spec, trial)
         self._launched = self._saved = self._counted = engine.history.elapsed
         self._heard = False
-        if any(other.reporting.get("own_run") for other in engine.history.trials[-_RECENT:]):
-            trial.reporting["own_run"] = True
+        for habit in ("own_run", "false_start"):  # What one trial shows of the script holds for the next.
+            if any(other.reporting.get(habit) for other in engine.history.trials[-_RECENT:]):
+                trial.reporting[habit] = True
 
     @property
     def wanted(self) -> bool:
@@ -96,7 +97,7 @@ class Flight:
                     engine.note(trial, metrics)
                 else:
                     self._count_time(reported=True)
-                    engine.report(trial, epoch, metrics, closing=closing)
+                    engine.report(trial, epoch, metrics, closing=closing or self._progress.provisional)
         except BadReport as fault:
             if self.wanted:
                 engine.end(trial, Cause.BAD_REPORT, str(fault))

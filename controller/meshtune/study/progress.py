@@ -66,6 +66,12 @@ class Progress:
         self._recalled: float | None = None
         self._conflict: str | None = None
 
+    @property
+    def provisional(self) -> bool:
+        """Other trials' first reports were no part of their curves, so this one is not judged by its own."""
+        settled = "started_over" in self._habits or self._habits.get("source") == Source.TRIAL
+        return "false_start" in self._habits and not settled
+
     def read(self, reading: Reading) -> Iterator[Step]:
         """The steps that a reading completes."""
         self._reports += 1
@@ -96,6 +102,7 @@ class Progress:
     def _start_over(self) -> None:
         """What this launch reported so far has turned out to be no part of its curve."""
         trial = self._trial
+        self._habits |= {"false_start": True, "started_over": True}
         if trial.first_epoch == 1:
             self._habits.pop("start", None)
         trial.epochs = trial.first_epoch - 1
