@@ -84,7 +84,8 @@ def run(space, uri, name, script, trials, trial=None, **changes):
 
 
 def spread(values):
-    return f"{statistics.median(values):.2f} s | {statistics.quantiles(values, n=10)[-1]:.2f} s"
+    slow = statistics.quantiles(values, n=10, method="inclusive")[-1]
+    return f"{statistics.median(values):.2f} s | {slow:.2f} s"
 
 
 def turnover(space, uri, trials, parallelism):

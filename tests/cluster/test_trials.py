@@ -11,6 +11,11 @@ from tests.cluster.studies import GPU, TRIALS, UNTIL_TOLD, assert_all_complete, 
 
 pytestmark = pytest.mark.cluster
 
+NO_SUCH_SECRET = {
+    "volumes": [{"name": "keys", "secret": {"secretName": "absent"}}],
+    "containers": [{"name": "trial", "volumeMounts": [{"name": "keys", "mountPath": "/keys"}]}],
+}
+
 
 def limit_gpus(namespace, count):
     hard = {"requests.nvidia.com/gpu": str(count)}
@@ -53,8 +58,9 @@ def test_a_trial_that_is_oom_killed_is_recorded_as_such_and_not_retried(bench):
         ({"resources": {"limits": {"nvidia.com/gpu": 1000}}}, "Insufficient nvidia.com/gpu"),
         ({"resources": GPU}, "exceeded quota"),
         ({"podTemplate": {"spec": {"hostNetwork": True}}}, "violates PodSecurity"),
+        ({"podTemplate": {"spec": NO_SUCH_SECRET}}, 'secret "absent" not found'),
     ],
-    ids=["image", "unschedulable", "quota", "pod-security"],
+    ids=["image", "unschedulable", "quota", "pod-security", "volume"],
 )
 def test_a_trial_that_cannot_start_says_why_and_does_not_count(bench, trial, reason):
     if "quota" in reason:

@@ -101,7 +101,8 @@ class Manifests:
         account = {"HOME": "/tmp", "USER": "meshtune"} if self._chosen_user() is None else {}
         values = {**account, **self.env, **environment(trial, launch, FOLDER)}
         env: list[Object] = [{"name": name, "value": _literal(value)} for name, value in values.items()]
-        if "cpu" in (trial.resources.get("limits") or {}) and "OMP_NUM_THREADS" not in values:
+        limits = trial.resources.get("limits")
+        if isinstance(limits, dict) and "cpu" in limits and "OMP_NUM_THREADS" not in values:
             # Libraries count the node's cores, and are throttled for it.
             limit = {"resourceFieldRef": {"resource": "limits.cpu"}}
             env.append({"name": "OMP_NUM_THREADS", "valueFrom": limit})
@@ -141,9 +142,9 @@ def _merged(ours: Any, theirs: Any, field: str = "") -> Any:
         return ours | {key: _merged(ours.get(key), value, key) for key, value in theirs.items()}
     if isinstance(ours, list) and isinstance(theirs, list) and field != "drop":
         key = _LISTED_BY.get(field, "name")
-        items = {item.get(key, index): item for index, item in enumerate(ours)}
+        items = {str(item.get(key, index)): item for index, item in enumerate(ours)}
         for index, item in enumerate(theirs, len(ours)):
-            name = item.get(key, index)
+            name = str(item.get(key, index))
             items[name] = _merged(items.get(name), item, field)
         return list(items.values())
     return theirs

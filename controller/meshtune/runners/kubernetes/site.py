@@ -63,7 +63,7 @@ class Cluster:
         owner: Object | None = None,
         lock_owner: Object | None = None,
     ) -> None:
-        """The owner references are for the trials' objects, and for the lock, which must outlast its holder."""
+        """The owner references are for the trials' objects and for the lock, which outlasts its holder."""
         self.namespace = api.namespace
         self._spec = spec
         self._name = name
