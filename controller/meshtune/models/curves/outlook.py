@@ -9,9 +9,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from meshtune.models.curves.ladder import Curves, Forecast, Ladder, LadderPrior, fit_ladder
+from meshtune.models.curves.ladder import Curves, Forecast, Ladder, fit_ladder
 from meshtune.models.curves.ledger import Ledger
 from meshtune.models.curves.payoff import chance, payoff
+from meshtune.models.curves.prior import LadderPrior
 from meshtune.models.curves.purse import Purse
 from meshtune.models.curves.rungs import Standing
 from meshtune.models.features import Features
@@ -24,7 +25,7 @@ from meshtune.spec.records import TrialRecord
 
 _MAX_TRIALS = 200
 _GROWTH, _MAX_GROWTH = 1.35, 200
-_AMBITION = 0.03
+_AMBITION = 0.023
 _LONG_SHOT = 0.02
 _FULL_CURVES = 3
 
@@ -39,7 +40,7 @@ class Outlook:
     def __init__(self, space: Space, history: History) -> None:
         self.history, self.features = history, Features(space)
         self.ledger = Ledger(self.features, history)
-        self._prior = LadderPrior(self.features.groups, self.features.dimension, len(self.ledger.rungs))
+        self._prior = LadderPrior(self.features, len(self.ledger.rungs))
         self.theta, self.next_fit = self._prior.centre, 6
         self.hurdle: float | None = None
         """The payoff of the best untried configuration. Set by a search that would launch it instead."""
@@ -92,13 +93,15 @@ class Outlook:
 
         While epochs are scarce it must pay as well as a new trial would. Otherwise it needs only a chance.
         """
-        forecast, eligible = self.forecast(trials), np.array([not self.ledger.broken(t) for t in trials])
+        forecast = self.forecast(trials)
         if not self.competing:
             untested = (~np.isnan(self.ledger.losses[:, -1])).sum() < _FULL_CURVES
-            return eligible * (chance(forecast, self.bar) / _LONG_SHOT + untested)
-        x = self.ledger.x[[trial.number for trial in trials]]
-        costs = self.purse.costs(x, [trial.epochs for trial in trials], launch=launch)
-        return eligible * payoff(forecast, self.target, costs) / max(self.hurdle or 0, 1e-300)
+            merits = chance(forecast, self.bar) / _LONG_SHOT + untested
+        else:
+            x = self.ledger.x[[trial.number for trial in trials]]
+            costs = self.purse.costs(x, [trial.epochs for trial in trials], launch=launch)
+            merits = payoff(forecast, self.target, costs) / max(self.hurdle or 0, 1e-300)
+        return np.where([bool(self.ledger.broken(trial)) for trial in trials], 0.0, merits)
 
     @property
     def competing(self) -> bool:

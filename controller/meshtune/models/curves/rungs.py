@@ -11,7 +11,7 @@ from meshtune.space import Array
 
 _MOST_RUNGS = 6
 _GAP_QUANTILE = 0.5
-_SQUASH = 0.3
+_SQUASH = 0.4
 
 
 def rung_epochs(max_epochs: int) -> NDArray[np.intp]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from meshtune.models.curves.outlook import Outlook
 from meshtune.search.base import Drop, Move, Resume, Start
+from meshtune.space import Array
 from meshtune.spec.records import TrialRecord
 
 _KEPT = 20
@@ -36,6 +37,9 @@ class Pauses:
             return None
         if not self._stopping:
             return self.unjudged()
+        for trial in paused:
+            if trial.epochs not in trial.curve:  # Its script reports too seldom to be judged here.
+                return Resume(trial.number)
         merits = outlook.merits(paused, launch=True)
         if len(paused) > _KEPT:
             return self._drop(paused[np.where([t is history.best for t in paused], np.inf, merits).argmin()])
@@ -52,7 +56,7 @@ class Pauses:
                 return self._drop(paused[merits.argmin()])
         return replace(move, until=self._until(0)) if isinstance(move, Start) else move
 
-    def _best(self, paused: list[TrialRecord], merits: np.ndarray) -> Resume | None:
+    def _best(self, paused: list[TrialRecord], merits: Array) -> Resume | None:
         outlook = self._outlook
         horizon, room = outlook.ledger.rungs[-1], outlook.purse.room()
         # The end of the budget goes to trials that it can still bring close to their last epoch.
@@ -70,5 +74,4 @@ class Pauses:
         return int(ahead[0]) if self._pausing and len(ahead) else None
 
     def _drop(self, trial: TrialRecord) -> Drop:
-        scored = trial.score is not None
-        return Drop(trial.number, self._outlook.evidence(trial) if scored else "it was paused with no score")
+        return Drop(trial.number, self._outlook.evidence(trial))

@@ -12,59 +12,60 @@ from meshtune.search.mads.neighbours import neighbours
 from meshtune.search.mads.poll import basis, polled_axes, reach
 from meshtune.space import Array
 from meshtune.spec.history import History
-from meshtune.spec.parameters import Params
 from meshtune.spec.records import TrialRecord
 
 _ORIGINS = ("poll", "neighbour")
-_PATIENCE, _PERIOD = 10, 4
-_TRIES = 3
-_MAX_FRAME, _MIN_FRAME = 0.2, 1e-9
+_PATIENCE = 7
+_BACK_OFF = 40
+_FRAME = 0.2
+_REFINEMENTS = 12
+_CHOICES, _DESCENTS = 3, 32
 
 
 class Poll:
-    """Around the best trial. Its state is read from the trials since then."""
+    """Around the best trial. Its state is read from the trials since then.
 
-    def __init__(self, features: Features, history: History) -> None:
+    It takes one trial in `period` once the model has stalled, and fewer as long as it fails too.
+    """
+
+    def __init__(self, features: Features, history: History, period: int) -> None:
         self._features, self._space, self._history = features, features.space, history
+        self._period = period
 
-    @property
-    def due(self) -> bool:
-        """It gets a share of the trials once the model stalls, and a larger one while it is winning."""
-        if not (best := self._history.best):
-            return False
-        stalled = (len(self._history.trials) - best.number) // self._history.spec.replicates
-        if best.origin in _ORIGINS and stalled < _PATIENCE:
-            return stalled % 2 == 0
-        return stalled >= _PATIENCE + self._history.spec.parallelism and stalled % _PERIOD == 0
-
-    def __call__(self, acquisition: Acquisition, anchors: Array) -> Start | None:
-        """The new point of the poll that the model likes best. A few failures refine the mesh."""
-        space, history = self._space, self._history
-        best = history.best
-        assert best
-        failures = sum(trial.origin in _ORIGINS for trial in history.trials[best.number + 1 :])
-        turn = failures // _TRIES
-        centre = space.encode(best.params)
-        axes = polled_axes(space, centre)
-        mesh = Mesh.of(space, self._frame(best, centre, anchors))
-        for _ in range(turn % 20):  # Starting over keeps a long stall from polling specks.
-            mesh = mesh.refined(axes)
-        steps = basis(mesh, axes, np.random.default_rng([history.spec.seed, best.number, turn]))
-        points = reach(space, mesh, centre, axes, np.vstack([steps, -steps]))
-        across: list[Params] = neighbours(space, best.params, turn)
-        points = np.vstack([space.snap(points), *map(space.encode, across)])
-        if not len(points):
+    def propose(self, acquisition: Acquisition) -> Start | None:
+        """When its turn has come, the new point of the poll that the model likes best."""
+        history, space = self._history, self._space
+        if not (best := history.best):
             return None
-        sizes = {"frame": mesh.frame, "mesh": mesh.size} if len(axes) else {}
-        notes = {name: float(np.median(size[axes])) for name, size in sizes.items()}
-        for row in np.argsort(-acquisition(self._features(points)).values):
+        stalled = (len(history.trials) - best.number) // history.spec.replicates
+        if stalled < _PATIENCE + history.spec.parallelism or stalled % (self._period + stalled // _BACK_OFF):
+            return None
+        points, around, notes = self._points(best)
+        for row in np.argsort(-acquisition(self._features(points)).values) if len(points) else ():
             if is_new(space, history, params := space.decode(points[row])):
-                return Start(params, "poll" if row < 2 * len(axes) else "neighbour", notes)
+                return Start(params, "poll" if row < around else "neighbour", notes)
         return None
 
-    def _frame(self, best: TrialRecord, centre: Array, anchors: Array) -> float:
-        """Twice the frame that led to the best trial, or else the scale on which good trials differ."""
-        if frame := best.notes.get("frame"):
-            return min(2 * float(frame), _MAX_FRAME)
-        spans = np.nan_to_num(np.abs(anchors - centre)).max(axis=1)
-        return float(np.clip(np.median(spans), _MIN_FRAME, _MAX_FRAME))
+    def _points(self, best: TrialRecord) -> tuple[Array, int, dict[str, float]]:
+        """The poll and then the extended poll, how many belong to the first, and the size of the mesh."""
+        history, space = self._history, self._space
+        centre = space.encode(best.params)
+        axes = polled_axes(space, centre)
+        # An iteration has failed once the half of its points that the model prefers have.
+        failures = sum(trial.origin in _ORIGINS for trial in history.trials[best.number + 1 :])
+        iteration = failures // max(len(axes), 1)
+        mesh = Mesh.of(space, min(2 * best.notes.get("frame", _FRAME), _FRAME))
+        for _ in range(iteration % _REFINEMENTS):  # Starting over keeps a long stall from polling specks.
+            mesh = mesh.refined(axes)
+        rng = np.random.default_rng([history.spec.seed, best.number, iteration])
+        steps = np.vstack([basis(mesh, axes, rng), np.diag(mesh.frame[axes])])
+        around = reach(space, mesh, centre, axes, np.vstack([steps, -steps]))
+
+        turns = range(_CHOICES * iteration, _CHOICES * (iteration + 1))
+        across = [space.encode(params) for turn in turns for params in neighbours(space, best.params, turn)]
+        if across and len(axes):  # The first steps of a descent from each neighbour.
+            origins, moves = rng.choice(across, _DESCENTS), rng.choice(around - centre, _DESCENTS)
+            across += list(origins + np.nan_to_num(moves))
+        sizes = {"frame": mesh.frame, "mesh": mesh.size} if len(axes) else {}
+        notes = {name: float(np.median(size[axes])) for name, size in sizes.items()}
+        return space.snap(np.vstack([around, *across])), len(around), notes

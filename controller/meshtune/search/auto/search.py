@@ -6,38 +6,32 @@ from dataclasses import replace
 
 import numpy as np
 
-from meshtune.models.acquisition import Acquisition
 from meshtune.models.curves.outlook import Outlook
 from meshtune.models.gp import one_thread
 from meshtune.search.auto.pauses import Pauses
-from meshtune.search.auto.polish import Polish
+from meshtune.search.auto.plain import PlainSearch
 from meshtune.search.auto.poll import Poll
-from meshtune.search.auto.step import Chances, Promise
-from meshtune.search.base import Move, Start, draw_new, generator, is_new, last_note
-from meshtune.search.bayes.search import BayesSearch
+from meshtune.search.auto.step import MANY_DIMENSIONS, Chances, Promise
+from meshtune.search.base import Move, Start, draw_new, generator, last_note
 from meshtune.search.maximise import Maximiser
-from meshtune.space import Array
-from meshtune.spec.bayes import Bayes
-from meshtune.spec.parameters import Params
 
 _INITIAL = 7
-_ANCHORS = 5
+_POLL_PERIOD = 2
+_HURDLE = 0.75
+"""Below 1, because a trial that goes on also teaches the model about late epochs."""
+_POLL_HURDLE = 0.4
+"""The poll runs because the model has stalled, so the model's doubts about its trials count for less."""
 _NOTE = "ladder"
 
 
 class AutoSearch:
-    """Without learning curves, its search step is Bayesian optimisation."""
-
     def __init__(self, outlook: Outlook) -> None:
         self._outlook, self._space, self._history = outlook, outlook.features.space, outlook.history
         history = outlook.history
-        settings = Bayes(method="bayes", acquisition="ei-per-second" if history.spec.budget.time else "ei")
-        self._bayes = BayesSearch(self._space, history, settings)
-        self._climb = Maximiser(outlook.features, history, candidates=400, starts=4, steps=15)
-        self._mutate = Maximiser(outlook.features, history, candidates=160, starts=2, mutants=40, steps=0)
-        self._poll = Poll(outlook.features, history)
-        self._polish = Polish(self._space, history)
-        self._chances = Chances(outlook, self._bayes.prior)
+        self._plain = PlainSearch(self._space, history)
+        self._maximiser = Maximiser(outlook.features, history, candidates=160, starts=2, mutants=40, steps=0)
+        self._poll = Poll(outlook.features, history, _POLL_PERIOD)
+        self._chances = Chances(outlook, self._plain.bayes.prior)
         self._pauses = Pauses(outlook)
         self._noted = last_note(history, _NOTE)
         if self._noted and len(self._noted["theta"]) == len(outlook.theta):
@@ -47,44 +41,25 @@ class AutoSearch:
         history, outlook = self._history, self._outlook
         with one_thread():
             if not history.spec.trial.max_epochs or not outlook.refresh():
-                return self._pauses.unjudged() or self._without_curves()
+                return self._pauses.unjudged() or self._plain.propose()
             if move := self._pauses.urgent():
                 return move
-            return self._noting(self._pauses.instead_of(self._with_curves()))
+            return self._noting(self._pauses.instead_of(self._new()))
 
-    def _without_curves(self) -> Move:
-        history, polled = self._history, []
-
-        def choose(
-            acquisition: Acquisition, anchors: Array, rng: np.random.Generator
-        ) -> tuple[Params, float] | None:
-            if self._poll.due and (start := self._poll(acquisition, anchors)):
-                polled.append(start)
-                return start.params, 0.0
-            return self._climb(acquisition, anchors, rng)
-
-        if not (history.count or history.prior) and is_new(
-            self._space, history, middle := self._space.start()
-        ):
-            return Start(middle, "start")
-        move = self._polish.propose() or self._bayes.propose(choose)
-        return (
-            replace(polled[0], notes=polled[0].notes | move.notes)
-            if polled and isinstance(move, Start)
-            else move
-        )
-
-    def _with_curves(self) -> Move:
+    def _new(self) -> Move:
         history, outlook, rng = self._history, self._outlook, generator(self._history)
         promise = Promise(outlook, self._chances.factors())
-        anchors = outlook.ledger.points[outlook.anchors[:_ANCHORS]]
-        if not (found := self._mutate(promise, anchors, rng)):
+        if not (found := self._maximiser(promise, promise.anchors, rng)):
             outlook.hurdle = None
             return draw_new(self._space, history, rng)
-        outlook.hurdle = promise.payoff(found[0])
-        if history.count // history.spec.replicates + len(history.prior) < _INITIAL:
-            return self._bayes.design.propose()
-        return (self._poll.due and self._poll(promise, anchors)) or Start(found[0], "model")
+        outlook.hurdle = _HURDLE * promise.payoff(found[0])
+        # In many dimensions, a point drawn at random teaches less than one near a start that the user chose.
+        local = self._space.has_defaults and outlook.features.dimension > MANY_DIMENSIONS
+        if not local and history.count // history.spec.replicates + len(history.prior) < _INITIAL:
+            return self._plain.bayes.design.propose()
+        if polled := self._poll.propose(promise):
+            outlook.hurdle *= _POLL_HURDLE
+        return polled or Start(found[0], "model")
 
     def _noting(self, move: Move) -> Move:
         """The fit goes into the record, so that a continued study carries on as it was."""

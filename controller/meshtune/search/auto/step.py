@@ -10,12 +10,16 @@ from meshtune.models.acquisition import Acquisition, Scores, holding, log_ei, pr
 from meshtune.models.curves.outlook import Outlook
 from meshtune.models.curves.payoff import payoff
 from meshtune.models.fit import Prior
+from meshtune.models.kernels import squared_distances
 from meshtune.search.bayes.evidence import gather
 from meshtune.search.bayes.search import chances
 from meshtune.space import Array
 from meshtune.spec.parameters import Params
-from meshtune.spec.records import State, TrialRecord
+from meshtune.spec.records import TrialRecord
 
+MANY_DIMENSIONS = 10
+_ANCHORS = 5
+_RADIUS, _WALL = 1.0, 5.0
 _THRIFT = 0.5
 _GROWTH = 1.25
 
@@ -41,18 +45,27 @@ class Chances:
 
 
 class Promise:
-    """The acquisition, for an outlook that has just been refreshed. It has no gradient."""
+    """The acquisition, for an outlook that has just been refreshed. It has no gradient.
+
+    In many dimensions nearly every point is unlike any trial, so its uncertainty alone would look promising.
+    There the search keeps to a trust region around the anchors.
+    """
 
     def __init__(self, outlook: Outlook, factors: list[Acquisition]) -> None:
         self._outlook, self._chances = outlook, product(factors)
-        running = [trial for trial in outlook.history.running if trial.state is State.RUNNING]
-        self._ladder, expected = outlook.expecting(running)
+        self._ladder, expected = outlook.expecting(outlook.history.running)
         self._target = min(outlook.target, expected)
+        self.anchors = outlook.ledger.points[outlook.anchors[:_ANCHORS]]
+        """The points of the most promising trials."""
+        self._centres = outlook.features(self.anchors)
 
     def __call__(self, x: Array) -> Scores:
         forecast = self._ladder.forecast(self._outlook.untried(x), luck=False)
         values = log_ei(self._target - forecast.mean, forecast.deviation)[0] + self._chances(x).values
-        return Scores(values - _THRIFT * np.log(self._outlook.purse.pace(x)), lambda: np.zeros(x.shape))
+        values -= _THRIFT * np.log(self._outlook.purse.pace(x))
+        if self._outlook.features.dimension > MANY_DIMENSIONS:
+            values -= _WALL * np.maximum(squared_distances(x, self._centres).min(axis=1) - _RADIUS**2, 0)
+        return Scores(values, lambda: np.zeros(x.shape))
 
     def payoff(self, params: Params) -> float:
         """What a trial of this configuration would gain for each epoch."""
