@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import urlsplit
 
 from meshtune.spec.errors import BadInput
+from meshtune.spec.retry import retry
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
@@ -21,8 +22,6 @@ T = TypeVar("T")
 
 _SQLITE = "sqlite:///"
 _LASTING = {"INVALID_PARAMETER_VALUE", "INVALID_STATE", "RESOURCE_DOES_NOT_EXIST", "RESOURCE_ALREADY_EXISTS"}
-
-log = logging.getLogger("meshtune")
 
 
 def resolve(uri: str | None) -> str:
@@ -71,16 +70,9 @@ def persist(request: Callable[[], T], closed: threading.Event) -> T:
     """Repeat a request through an outage, until it succeeds, is refused for good, or `closed` is set."""
     from mlflow.exceptions import MlflowException
 
-    delay = 0.1
-    while True:
-        try:
-            return request()
-        except MlflowException as error:
-            if error.error_code in _LASTING or closed.wait(delay):
-                raise
-            if 1 < delay < 2:
-                log.warning("MLflow failed, and will be tried until it answers: %.300s", error)
-            delay = min(2 * delay, 5)
+    return retry(
+        request, closed, "MLflow", lambda e: isinstance(e, MlflowException) and e.error_code not in _LASTING
+    )
 
 
 def _create(database: Path) -> None:

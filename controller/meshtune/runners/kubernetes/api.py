@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import logging
 import os
 import threading
 import time
@@ -18,6 +17,7 @@ from urllib.parse import urlencode
 import urllib3
 
 from meshtune.spec.errors import BadInput
+from meshtune.spec.retry import retry
 
 T = TypeVar("T")
 Object = dict[str, Any]
@@ -25,8 +25,6 @@ Object = dict[str, Any]
 _OWN_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
 _GROUPS = {"jobs": "/apis/batch/v1"}
 _TIMEOUT = 15.0
-
-log = logging.getLogger("meshtune")
 
 
 class Unavailable(Exception):
@@ -132,16 +130,7 @@ class Api:
 
 def persist(request: Callable[[], T], closed: threading.Event) -> T:
     """Repeat a request through an outage, until it is answered or `closed` is set."""
-    delay = 0.1
-    while True:
-        try:
-            return request()
-        except Unavailable as error:
-            if closed.wait(delay):
-                raise
-            if 1 < delay < 2:
-                log.warning("Kubernetes failed, and will be tried until it answers: %.300s", error)
-            delay = min(2 * delay, 3)
+    return retry(request, closed, "Kubernetes", lambda error: isinstance(error, Unavailable))
 
 
 def seconds(timestamp: str) -> float:
