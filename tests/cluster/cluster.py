@@ -122,7 +122,7 @@ def mlflow_server(space):
     )
     space.kubectl("wait", "--for=condition=Ready", "pod/mlflow", "--timeout=300s")
     uri = f"http://mlflow.{space.name}.svc.cluster.local:5000"
-    if space.context == "dev":  # devcluster.sh runs the tests on the cluster's own network.
+    if "DEVCLUSTER_NETWORK" in os.environ:  # devcluster.sh runs the tests on the cluster's own network.
         until(lambda: answers(urlsplit(uri).hostname, 5000), "MLflow's Service")
         yield Mlflow(uri, uri)
     else:

@@ -13,9 +13,12 @@ from meshtune.runners.kubernetes.manifests import Manifests
 from meshtune.runners.kubernetes.names import Names, label
 from meshtune.runners.kubernetes.site import for_pods
 from meshtune.runners.kubernetes.waiting import FAULT_TIMEOUT, Patience
+from meshtune.runners.replay import ReplayRunner
 from meshtune.spec.errors import BadInput
 from meshtune.spec.events import Launch
 from meshtune.spec.records import Cause
+from meshtune.study.engine import Engine
+from meshtune.study.loop import Loop
 from tests.helpers import meshtune, parsed, write_study
 
 NOON = "2026-01-01T12:00:00Z"
@@ -113,6 +116,12 @@ def test_a_rotation_between_two_requests_is_marked():
     assert lines.feed(b"2026-01-01T12:00:09.000000000Z after\n") == LOST + b"after\n"
 
 
+def test_the_kubelet_s_complaint_is_not_taken_for_output():
+    lines = Lines()
+    assert lines.feed(b"unable to retrieve container logs for containerd://0a1b") + lines.finish() == b""
+    assert lines.complained
+
+
 def ended(state, *, phase="Failed", deleted=False, now=0, **status):
     pod = {
         "metadata": {"deletionTimestamp": NOON} if deleted else {},
@@ -153,6 +162,14 @@ def test_how_long_a_launch_may_wait(kind, others_run, limit):
 def test_an_outage_is_not_counted_as_waiting():
     patience = Patience(1_800)
     assert not any(patience.exhausted(Wait(Kind.SETUP, ""), now, others_run=False) for now in (0, 9_000))
+
+
+@pytest.mark.parametrize(("trouble", "cause"), [(None, Cause.TIMEOUT), ("no answer", None)])
+def test_no_trial_times_out_while_its_runner_cannot_see_it(trouble, cause):
+    engine = Engine(parsed(budget={"trials": 1}, trial={"maxEpochs": 9, "timeout": 3}))
+    runner = type("Blind", (ReplayRunner,), {"trouble": trouble})("loss", lambda params: range(9))
+    Loop(engine, runner, clock=runner.clock).run()
+    assert engine.history.trials[0].cause is cause
 
 
 def test_a_missing_cluster_is_explained_and_nothing_is_written(tmp_path, monkeypatch):

@@ -99,7 +99,7 @@ def pod_wait(pod: Object) -> Wait:
             waiting = status["state"].get("waiting", {})
             if waiting.get("reason", "ContainerCreating") not in _BENIGN:
                 return Wait(Kind.FAULT, _told(waiting))
-    return Wait(Kind.SETUP, "its pod is starting")
+    return Wait(Kind.SETUP, "its pod is being set up, or its image pulled")
 
 
 def refusal_wait(message: str) -> Wait:

@@ -37,12 +37,11 @@ class Busy(BadInput):
 
 
 class Lock:
-    def __init__(self, api: Api, study: str, owner: Object | None = None) -> None:
+    def __init__(self, api: Api, study: str) -> None:
         self._api = api
         self._study = study
         self._name = f"{label(study)}-lock"
         self._path = f"jobs/{self._name}"
-        self._owners = [owner] if owner else []
         self._token = uuid.uuid4().hex
         self._alive = FileLock(_sign_of_life(self._token), thread_local=False)
         self._good_until = self._shaky_until = 0.0
@@ -120,8 +119,7 @@ class Lock:
         try:
             if job is None:
                 return bool(self._api.create("jobs", self._manifest(marks)))
-            changes = {"annotations": marks, "ownerReferences": self._owners}
-            changes["resourceVersion"] = job["metadata"]["resourceVersion"]
+            changes = {"annotations": marks, "resourceVersion": job["metadata"]["resourceVersion"]}
             patch = [{"op": "add", "path": f"/metadata/{k}", "value": v} for k, v in changes.items()]
             return bool(self._api.patch(self._path, patch))
         except Refused as refusal:
@@ -163,12 +161,8 @@ class Lock:
         return {
             "apiVersion": "batch/v1",
             "kind": "Job",
-            "metadata": {
-                "name": self._name,
-                "labels": {STUDY: label(self._study)},
-                "annotations": marks,
-                "ownerReferences": self._owners,
-            },
+            # It has no owner: collected with one, it would be lost before its holder had recorded the end.
+            "metadata": {"name": self._name, "labels": {STUDY: label(self._study)}, "annotations": marks},
             # With no parallelism, it has no pod even if a queue resumes it.
             "spec": {"suspend": True, "parallelism": 0, "template": {"spec": pod}},
         }

@@ -25,12 +25,14 @@ class Lines:
     def __init__(self) -> None:
         self.stamp = b""
         """Of the last line, from which the next request must start."""
+        self.complained = False
+        """Whether this request's answer held a message of the kubelet's own, such as that the log is gone."""
         self._alike = 0  # How many lines in a row had that stamp.
         self._partial = b""
         self._to_skip = 0
 
     def restart(self) -> None:
-        self._partial, self._to_skip = b"", self._alike
+        self._partial, self._to_skip, self.complained = b"", self._alike, False
 
     def feed(self, chunk: bytes) -> bytes:
         *lines, rest = (self._partial + chunk).split(b"\n")
@@ -42,7 +44,8 @@ class Lines:
 
     def _take(self, line: bytes) -> bytes:
         if not (match := _STAMPED.match(line)):
-            return b""  # The kubelet's own complaint, such as that it has run out of file watches.
+            self.complained |= bool(line)
+            return b""
         stamp, gap = match[0][:-1], b""
         if self._to_skip:
             if stamp <= self.stamp:
@@ -87,7 +90,7 @@ class Follower:
         except Refused:
             return False
         self._deliver(self._lines.finish())
-        return True
+        return not self._lines.complained
 
     def _follow(self) -> None:
         while not self._halted.is_set():

@@ -55,21 +55,14 @@ def for_pods(env: Mapping[str, str]) -> dict[str, str]:
 
 
 class Cluster:
-    def __init__(
-        self,
-        spec: StudySpec,
-        name: str,
-        api: Api,
-        owner: Object | None = None,
-        lock_owner: Object | None = None,
-    ) -> None:
-        """The owner references are for the trials' objects and for the lock, which outlasts its holder."""
+    def __init__(self, spec: StudySpec, name: str, api: Api, owner: Object | None = None) -> None:
+        """`owner` is an owner reference for the trials' Jobs and claims."""
         self.namespace = api.namespace
         self._spec = spec
         self._name = name
         self._api = api
         self._owner = owner
-        self._lock = Lock(api, name, lock_owner)
+        self._lock = Lock(api, name)
 
     def check(self) -> None:
         """Raise BadInput if the study cannot run here. Nothing is created."""

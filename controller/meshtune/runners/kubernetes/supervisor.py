@@ -15,7 +15,7 @@ from typing import TypeVar
 
 from meshtune.runners.kubernetes import diagnosis
 from meshtune.runners.kubernetes.api import Api, Object, Refused, Unavailable, persist, seconds
-from meshtune.runners.kubernetes.diagnosis import Ending, Kind, Wait
+from meshtune.runners.kubernetes.diagnosis import Ending, Wait
 from meshtune.runners.kubernetes.lock import Lock
 from meshtune.runners.kubernetes.logs import Follower
 from meshtune.runners.kubernetes.manifests import Manifests
@@ -170,12 +170,11 @@ class Supervisor:
         return None
 
     def _wait(self, wait: Wait) -> Ending | None:
-        if wait.why != self._why and wait.kind is not Kind.SETUP:
+        exhausted = self._patience.exhausted(wait, time.monotonic(), others_run=self._shared.any_running())
+        if wait.why != self._why and (self._why or self._patience.remarkable(wait)):
+            self._why = wait.why
             self._shared.emit(Waiting(self._launch.number, wait.why))
-        self._why = wait.why
-        if self._patience.exhausted(wait, time.monotonic(), others_run=self._shared.any_running()):
-            return Ending(0, Cause.NOT_STARTED, f"did not start: {wait.why}")
-        return None
+        return Ending(0, Cause.NOT_STARTED, f"did not start: {wait.why}") if exhausted else None
 
     def _settled(self, pod: Object, ending: Ending) -> bool:
         """A kubelet that evicts a pod reports the container's death a moment before the cause."""
@@ -192,7 +191,7 @@ class Supervisor:
             with suppress(Unavailable):  # Its node may be gone for good.
                 self._follower.finish()
         elif not self._follower.finish() and not ending.cause:
-            return diagnosis.preempted("its pod was deleted before it was read")
+            return diagnosis.preempted("its log was deleted before it was read")
         return ending
 
     def _read(self, output: bytes) -> None:

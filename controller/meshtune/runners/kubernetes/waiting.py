@@ -8,6 +8,7 @@ from meshtune.runners.kubernetes.diagnosis import Kind, Wait
 
 FAULT_TIMEOUT = 180.0
 _USUAL = 3.0  # Seconds that a healthy start may take, during which nothing more is asked.
+_SLOW_SETUP = 20.0
 _LONGEST_PASS = 30.0
 
 
@@ -28,6 +29,10 @@ class Patience:
         self._charged = 0.0 if in_line else self._charged + step
         self._faulty = self._faulty + step if wait.kind is Kind.FAULT else 0.0
         return self._charged > self._timeout or self._faulty > FAULT_TIMEOUT
+
+    def remarkable(self, wait: Wait) -> bool:
+        """Whether to tell the user. Every start waits a little."""
+        return self.waited > (_SLOW_SETUP if wait.kind is Kind.SETUP else _USUAL)
 
 
 def explain(api: Api, thing: Object) -> Wait:
