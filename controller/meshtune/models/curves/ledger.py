@@ -52,6 +52,10 @@ class Ledger:
         """The trials that have reached a rung."""
         return np.flatnonzero(~np.isnan(self.losses[:, 0]))
 
+    @property
+    def full_curves(self) -> int:
+        return int((~np.isnan(self.losses[:, -1])).sum())
+
     def broken(self, trial: TrialRecord) -> str | None:
         """A constraint that the trial can never meet, since training has never moved its metrics."""
         for constraint in self.history.spec.metric_constraints:

@@ -23,9 +23,12 @@ from meshtune.space import Array, Space
 from meshtune.spec.history import History
 from meshtune.spec.records import TrialRecord
 
+LEEWAY = "leeway"
+"""The note by which a search multiplies the payoff of a trial."""
+
 _MAX_TRIALS = 200
 _GROWTH, _MAX_GROWTH = 1.35, 200
-_AMBITION = 0.023
+_AMBITION, _FARSIGHT = 0.023, 15
 _LONG_SHOT = 0.02
 _FULL_CURVES = 3
 
@@ -65,7 +68,8 @@ class Outlook:
     @property
     def target(self) -> float:
         """Beyond the bar, since a small gain counts for nothing if there is budget left to outdo it."""
-        return min(self.bar, self._worst) - _AMBITION * min(max(self.purse.trainings - 1, 0), 15)
+        ahead = min(self.purse.trainings - 1, _FARSIGHT * self.purse.share)
+        return min(self.bar, self._worst) - _AMBITION * max(ahead, 0)
 
     @property
     def anchors(self) -> NDArray[np.intp]:
@@ -95,12 +99,13 @@ class Outlook:
         """
         forecast = self.forecast(trials)
         if not self.competing:
-            untested = (~np.isnan(self.ledger.losses[:, -1])).sum() < _FULL_CURVES
+            untested = self.ledger.full_curves < _FULL_CURVES
             merits = chance(forecast, self.bar) / _LONG_SHOT + untested
         else:
             x = self.ledger.x[[trial.number for trial in trials]]
             costs = self.purse.costs(x, [trial.epochs for trial in trials], launch=launch)
             merits = payoff(forecast, self.target, costs) / max(self.hurdle or 0, 1e-300)
+            merits *= [trial.notes.get(LEEWAY, 1) for trial in trials]
         return np.where([bool(self.ledger.broken(trial)) for trial in trials], 0.0, merits)
 
     @property

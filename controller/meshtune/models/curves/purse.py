@@ -41,6 +41,9 @@ class Purse:
         self._trials = min(budget.trials or math.inf, size) - history.count
         self.trainings = min(self._left / horizon, self._trials / _TRIALS_PER_TRAINING)
         """How many full ones the rest of the budget is worth."""
+        uses = (history.spent, budget.epochs), (history.count, budget.trials), (history.elapsed, budget.time)
+        self.share = 1 - max(used / limit for used, limit in uses if limit)
+        """Of the budget that is left."""
 
     @property
     def scarce(self) -> bool:

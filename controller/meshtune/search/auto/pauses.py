@@ -25,6 +25,7 @@ class Pauses:
         spec = outlook.history.spec
         self._stopping = spec.stopping.method == "auto"
         self._pausing = spec.trial.resumable and self._stopping and spec.replicates == 1
+        self._seen: dict[int, int] = {}
 
     def unjudged(self) -> Resume | None:
         """A paused trial of which the model can say nothing. Only more epochs will tell."""
@@ -40,29 +41,34 @@ class Pauses:
         for trial in paused:
             if trial.epochs not in trial.curve:  # Its script reports too seldom to be judged here.
                 return Resume(trial.number)
-        merits = outlook.merits(paused, launch=True)
         if len(paused) > _KEPT:
+            merits = outlook.merits(paused, launch=True)
             return self._drop(paused[np.where([t is history.best for t in paused], np.inf, merits).argmin()])
-        return self._best(paused, merits)
+        # A trial that has only just paused is held to the last hurdle, as if it were still running.
+        fresh = [trial for trial in paused if self._seen.get(trial.number) != trial.epochs]
+        self._seen = {trial.number: trial.epochs for trial in paused}
+        if not fresh or outlook.hurdle is None:
+            return None
+        return self._best(fresh, outlook.merits(fresh, launch=True), last_call=False)
 
     def instead_of(self, move: Move) -> Move:
         """What to do, now that the best new configuration is known."""
         history, outlook = self._history, self._outlook
         if paused := history.paused:
             merits = outlook.merits(paused, launch=True)
-            if resume := self._best(paused, merits):
+            if resume := self._best(paused, merits, last_call=outlook.competing):
                 return resume
             if not isinstance(move, Start) or history.count >= (history.spec.budget.trials or math.inf):
                 return self._drop(paused[merits.argmin()])
         return replace(move, until=self._until(0)) if isinstance(move, Start) else move
 
-    def _best(self, paused: list[TrialRecord], merits: Array) -> Resume | None:
+    def _best(self, paused: list[TrialRecord], merits: Array, *, last_call: bool) -> Resume | None:
         outlook = self._outlook
         horizon, room = outlook.ledger.rungs[-1], outlook.purse.room()
         # The end of the budget goes to trials that it can still bring close to their last epoch.
         within_reach = np.array([horizon - trial.epochs <= room + horizon / 5 for trial in paused])
         row = np.where(within_reach, merits, -1).argmax()
-        last_call = outlook.competing and room < horizon and merits[row] > 0
+        last_call = last_call and room < horizon and merits[row] > 0
         if not within_reach[row] or not (merits[row] >= 1 or last_call):
             return None
         return Resume(paused[row].number, None if merits[row] > _SURE else self._until(paused[row].epochs))

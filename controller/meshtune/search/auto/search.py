@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from meshtune.models.curves.outlook import Outlook
+from meshtune.models.curves.outlook import LEEWAY, Outlook
 from meshtune.models.gp import one_thread
 from meshtune.search.auto.pauses import Pauses
 from meshtune.search.auto.plain import PlainSearch
@@ -17,9 +18,8 @@ from meshtune.search.maximise import Maximiser
 
 _INITIAL = 7
 _POLL_PERIOD = 2
-_HURDLE = 0.75
-"""Below 1, because a trial that goes on also teaches the model about late epochs."""
-_POLL_HURDLE = 0.4
+_HURDLE, _GRACE, _DECAY = 1.1, 0.5, 1.3
+_POLL_LEEWAY = 2.5
 """The poll runs because the model has stalled, so the model's doubts about its trials count for less."""
 _NOTE = "ladder"
 
@@ -33,8 +33,9 @@ class AutoSearch:
         self._poll = Poll(outlook.features, history, _POLL_PERIOD)
         self._chances = Chances(outlook, self._plain.bayes.prior)
         self._pauses = Pauses(outlook)
-        self._noted = last_note(history, _NOTE)
-        if self._noted and len(self._noted["theta"]) == len(outlook.theta):
+        self._noted = last_note(history, _NOTE, {})
+        self._full_curves, self._dry_since = self._noted.get("drought", (0, 0.0))
+        if len(self._noted.get("theta", ())) == len(outlook.theta):
             outlook.theta, outlook.next_fit = np.array(self._noted["theta"]), self._noted["next"]
 
     def propose(self) -> Move:
@@ -52,18 +53,30 @@ class AutoSearch:
         if not (found := self._maximiser(promise, promise.anchors, rng)):
             outlook.hurdle = None
             return draw_new(self._space, history, rng)
-        outlook.hurdle = _HURDLE * promise.payoff(found[0])
+        outlook.hurdle = self._hurdle_factor() * promise.payoff(found[0])
         # In many dimensions, a point drawn at random teaches less than one near a start that the user chose.
         local = self._space.has_defaults and outlook.features.dimension > MANY_DIMENSIONS
         if not local and history.count // history.spec.replicates + len(history.prior) < _INITIAL:
             return self._plain.bayes.design.propose()
         if polled := self._poll.propose(promise):
-            outlook.hurdle *= _POLL_HURDLE
-        return polled or Start(found[0], "model")
+            return replace(polled, notes=polled.notes | {LEEWAY: _POLL_LEEWAY})
+        return Start(found[0], "model")
+
+    def _hurdle_factor(self) -> float:
+        """Falls while no trial trains to its end.
+
+        Only such trials test the model's view of late epochs. Without them it could screen for ever.
+        """
+        history, ledger = self._history, self._outlook.ledger
+        if ledger.full_curves != self._full_curves:
+            self._full_curves, self._dry_since = ledger.full_curves, history.spent
+        trainings = (history.spent - self._dry_since) / ledger.rungs[-1] / history.spec.parallelism
+        return _HURDLE * math.exp(-_DECAY * max(trainings - _GRACE, 0))
 
     def _noting(self, move: Move) -> Move:
-        """The fit goes into the record, so that a continued study carries on as it was."""
+        """Its state goes into the record, so that a continued study carries on as it was."""
         note = {"theta": self._outlook.theta.tolist(), "next": self._outlook.next_fit}
+        note["drought"] = [self._full_curves, self._dry_since]
         if not isinstance(move, Start) or note == self._noted:
             return move
         self._noted = note
