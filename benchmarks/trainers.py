@@ -1,6 +1,6 @@
 """The CNN trainer beside the conventional DataLoader loop, on Fashion-MNIST.
 
-    python -m benchmarks.trainers [--images N] [--epochs N] [--networks small preset large] [--seeds N] [--augment]
+    python -m benchmarks.trainers [--networks NAME ...] [--images N] [--epochs N] [--seeds N] [--augment]
 
 Both train the same layers with Adam, each in a fresh process. The conventional loop
 is the one of PyTorch's tutorials: a Dataset that prepares one image at a time, torch.optim, float32.
