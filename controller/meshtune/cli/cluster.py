@@ -1,7 +1,6 @@
 """Commands that put a controller in a pod, and those that run in such pods."""
 
 import json
-import os
 import signal
 import sys
 import time
@@ -78,12 +77,10 @@ def _run_to_end(study: "StudyFile", api: "Api", mirror: "Mirror") -> str:
     from meshtune.runners.kubernetes.site import Cluster, Unanswered
     from meshtune.tracking.client import Unreachable, resolve
 
-    # The lock must outlast a deleted Study, for as long as it takes to record that its trials were stopped.
-    pod = {"apiVersion": "v1", "kind": "Pod", "name": os.environ["POD_NAME"], "uid": os.environ["POD_UID"]}
     for _ in range(_ATTEMPTS):
         if not (owner := mirror.owner()):
             raise Exit(INTERRUPTED)
-        site = Cluster(study.spec, study.metadata.name, api, owner, lock_owner=pod)
+        site = Cluster(study.spec, study.metadata.name, api, owner)
         try:
             status = execute(
                 study, site, resolve(None), observers=[mirror], detach_on_sigterm=mirror.has_successor

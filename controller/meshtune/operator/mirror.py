@@ -55,9 +55,12 @@ class Mirror:
             log.warning("the study's status was not updated: %s", error)
 
     def owner(self) -> Object | None:
-        """What trials belong to: the Study, which outlasts this Job, or where there is none, this Job."""
+        """What trials belong to: the Study, which outlasts this Job, or where there is none, this Job.
+
+        None if the Job is on its way out: a SIGTERM that came while Python was starting is lost.
+        """
         job = persist(lambda: self._api.get(self._path), self._closed)
-        if not job or _is_last(job):
+        if not job or "deletionTimestamp" in job["metadata"] or job["spec"].get("suspend"):
             return None
         owner = job["metadata"].get("ownerReferences", [objects.reference(job)])[0]
         return {key: owner[key] for key in ("apiVersion", "kind", "name", "uid")}
@@ -70,7 +73,11 @@ class Mirror:
             return True  # If none comes, the trials' deadlines end them.
         except Refused:
             return False  # The account was deleted, along with the Job.
-        return job is not None and not _is_last(job)
+        if not job or job["spec"].get("suspend"):
+            return False
+        return (
+            "deletionTimestamp" not in job["metadata"] or objects.HANDOVER in job["metadata"]["annotations"]
+        )
 
     def _keep_writing(self) -> None:
         written = self._progress
@@ -104,9 +111,3 @@ def summarise(status: Status) -> Progress:
         best=best,
         mlflow=status.recorder.link,
     )
-
-
-def _is_last(job: Object) -> bool:
-    metadata = job["metadata"]
-    deleted = "deletionTimestamp" in metadata and objects.HANDOVER not in metadata.get("annotations", {})
-    return deleted or bool(job["spec"].get("suspend"))

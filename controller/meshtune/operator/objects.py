@@ -135,11 +135,7 @@ def standalone(study: StudyFile, installation: Installation) -> list[Object]:
 
 
 def _container(study: StudyFile, installation: Installation) -> Object:
-    env: list[Object] = [
-        {"name": "MLFLOW_TRACKING_URI", "value": installation.tracking_uri},
-        {"name": "POD_NAME", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}},
-        {"name": "POD_UID", "valueFrom": {"fieldRef": {"fieldPath": "metadata.uid"}}},
-    ]
+    env: list[Object] = [{"name": "MLFLOW_TRACKING_URI", "value": installation.tracking_uri}]
     if secret := study.spec.tracking.secret:
         # Key by key: all of a Secret, with PYTHONPATH in it, could run code with the controller's rights.
         env += [
