@@ -1,4 +1,4 @@
-# Tunes a CNN on scikit-learn's 8x8 digits: real data, no download, about two minutes on two cores.
+# Tunes a CNN on scikit-learn's 8x8 digits: real data, no download, a minute or two on two cores.
 #   meshtune run examples/digits-cnn.yaml
 apiVersion: meshtune.dev/v1alpha1
 kind: Study
