@@ -41,6 +41,8 @@ class Pauses:
         for trial in paused:
             if trial.epochs not in trial.curve:  # Its script reports too seldom to be judged here.
                 return Resume(trial.number)
+            if outlook.ledger.broken(trial):
+                return self._drop(trial)
         if len(paused) > _KEPT:
             merits = outlook.merits(paused, launch=True)
             return self._drop(paused[np.where([t is history.best for t in paused], np.inf, merits).argmin()])
@@ -68,7 +70,7 @@ class Pauses:
         # The end of the budget goes to trials that it can still bring close to their last epoch.
         within_reach = np.array([horizon - trial.epochs <= room + horizon / 5 for trial in paused])
         row = np.where(within_reach, merits, -1).argmax()
-        last_call = last_call and room < horizon and merits[row] > 0
+        last_call = last_call and room < horizon
         if not within_reach[row] or not (merits[row] >= 1 or last_call):
             return None
         return Resume(paused[row].number, None if merits[row] > _SURE else self._until(paused[row].epochs))

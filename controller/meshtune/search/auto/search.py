@@ -9,10 +9,11 @@ import numpy as np
 
 from meshtune.models.curves.outlook import LEEWAY, Outlook
 from meshtune.models.gp import one_thread
+from meshtune.search.auto.chances import Chances
 from meshtune.search.auto.pauses import Pauses
 from meshtune.search.auto.plain import PlainSearch
 from meshtune.search.auto.poll import Poll
-from meshtune.search.auto.step import MANY_DIMENSIONS, Chances, Promise
+from meshtune.search.auto.step import MANY_DIMENSIONS, Promise
 from meshtune.search.base import Move, Start, draw_new, generator, last_note
 from meshtune.search.maximise import Maximiser
 
@@ -33,10 +34,10 @@ class AutoSearch:
         self._poll = Poll(outlook.features, history, _POLL_PERIOD)
         self._chances = Chances(outlook, self._plain.bayes.prior)
         self._pauses = Pauses(outlook)
-        self._noted = last_note(history, _NOTE, {})
-        self._full_curves, self._dry_since = self._noted.get("drought", (0, 0.0))
-        if len(self._noted.get("theta", ())) == len(outlook.theta):
-            outlook.theta, outlook.next_fit = np.array(self._noted["theta"]), self._noted["next"]
+        noted = last_note(history, _NOTE, {})
+        self._full_curves, self._dry_since = noted.get("drought", (0, 0.0))
+        if len(noted.get("theta", ())) == len(outlook.theta):
+            outlook.theta, outlook.next_fit = np.array(noted["theta"]), noted["next"]
 
     def propose(self) -> Move:
         history, outlook = self._history, self._outlook
@@ -77,7 +78,6 @@ class AutoSearch:
         """Its state goes into the record, so that a continued study carries on as it was."""
         note = {"theta": self._outlook.theta.tolist(), "next": self._outlook.next_fit}
         note["drought"] = [self._full_curves, self._dry_since]
-        if not isinstance(move, Start) or note == self._noted:
+        if not isinstance(move, Start) or note == last_note(self._history, _NOTE):
             return move
-        self._noted = note
         return replace(move, notes=move.notes | {_NOTE: note})
