@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 
 from meshtune.runners.base import Handle, Runner
 from meshtune.runners.kubernetes.api import Api, Refused, Unavailable
@@ -38,7 +38,8 @@ class KubernetesRunner(Runner):
         self._lock = lock
         self._names = manifests.names
         self._grace = manifests.spec.trial.grace_period
-        self._events: SimpleQueue[Event | Exception] = SimpleQueue()
+        # Not a SimpleQueue, whose `get` blocks for ever if a signal handler outlasts its timeout.
+        self._events: Queue[Event | Exception] = Queue()
         self._shared = Shared(api, lock, manifests, self._events.put, self._any_running, threading.Event())
         self._supervisors: dict[str, Supervisor] = {}
         self._current: dict[int, Supervisor] = {}
