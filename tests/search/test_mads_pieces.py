@@ -112,7 +112,7 @@ def test_steps_sort_by_their_angle():
 
 
 def test_the_hypernomad_preset_has_five_neighbours():
-    space = space_of({"dataset": {"value": "digits"}, "activation": {"ordered": True}}, preset="hypernomad")
+    space = space_of({"dataset": {"value": "digits"}}, preset="hypernomad")
     conv = [space.start()["conv"][0] | {"channels": channels} for channels in (4, 9)]
     dense = [{"width": 50}, {"width": 20}]
     params = space.admit({"conv": conv, "dense": dense, "optimizer": "rmsprop", "rmsprop_lr": 0.7})
