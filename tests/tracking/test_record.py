@@ -151,3 +151,16 @@ def test_packed_json_survives_an_earlier_longer_value(items, repeats):
     tags = layout.pack("k", [data, data]) | layout.pack("k", data)
     assert layout.unpack("k", tags) == data
     assert max(map(len, tags.values())) <= 8000
+
+
+def test_a_curve_in_mlflow_overrules_a_value_printed_before_training(store_uri):
+    script = "print('loss=9')\nimport mlflow\nfor e in (1, 2, 3): mlflow.log_metric('loss', 1 / e, step=e)"
+    trial = {"command": [sys.executable, "-c", script], "maxEpochs": 3}
+    assert stored(store_uri, None, budget={"trials": 1}, trial=trial).best.curve == {1: 1, 2: 1 / 2, 3: 1 / 3}
+    client, _, (run,) = runs(store_uri)
+    assert len(client.get_metric_history(run.info.run_id, "loss")) == 3
+
+
+def test_a_single_printed_value_is_logged(store_uri):
+    stored(store_uri, None, budget={"trials": 1}, trial={"command": ["echo", "loss=9"], "maxEpochs": 3})
+    assert runs(store_uri)[2][0].data.metrics["loss"] == 9

@@ -24,13 +24,14 @@ class Flight:
         """Why it has not started."""
         self.started: float | None = None
         self.stopping = False
-        self.source_unstored = False
-        """Its script shares the run, and the record does not yet say how it reports."""
+        self.shares_run = False
+        """Whether its script can log to the trial's run."""
         self._engine = engine
         self.recorder = recorder
         self._progress = Progress(engine.spec, trial)
         self._launched = self._saved = self._counted = engine.history.elapsed
         self._heard = False
+        self._unlogged: list[tuple[int, dict[str, float]]] = []
         for habit in ("own_run", "false_start"):  # What one trial shows of the script holds for the next.
             if any(other.reporting.get(habit) for other in engine.history.trials[-_RECENT:]):
                 trial.reporting[habit] = True
@@ -42,6 +43,11 @@ class Flight:
     @property
     def source(self) -> Source | None:
         return self.trial.reporting.get("source")
+
+    @property
+    def may_use_mlflow(self) -> bool:
+        listening = self.wanted and self.shares_run and self.trial.run_id is not None
+        return listening and (self.source in (None, Source.MLFLOW) or self._progress.tentative)
 
     def read(self, reading: Reading) -> None:
         if self.wanted:
@@ -71,6 +77,8 @@ class Flight:
             seen = sorted(event.seen | trial.latest.keys())
             hint = f"; seen instead: {', '.join(seen)}" if seen else "; no metric was seen"
             engine.end(trial, event.cause, event.reason if event.cause else hint, retries)
+        if not trial.requeued:
+            self._log()
         if trial.state is State.FAILED:
             trial.log = "\n".join(event.log.splitlines()[-LOG_LINES:])[-4_000:]
         engine.changed[trial.number] = trial  # Even a stopped trial's script may have ended its run.
@@ -90,9 +98,9 @@ class Flight:
             for epoch, metrics in steps:
                 if not self.wanted:
                     return
-                if self.source is not Source.MLFLOW and metrics:
-                    self._store_source()
-                    self.recorder.log(trial, epoch or trial.epochs, metrics)
+                self._unlogged.append((epoch or trial.epochs, metrics))
+                if not self._progress.tentative:
+                    self._log()
                 if epoch is None:
                     engine.note(trial, metrics)
                 else:
@@ -106,11 +114,14 @@ class Flight:
             self._saved = engine.history.elapsed
             engine.changed[trial.number] = trial
 
-    def _store_source(self) -> None:
-        """Otherwise the next controller would take the points that this one logs for the script's own."""
-        if self.source_unstored and self.source:
-            self.source_unstored = False
-            self.recorder.save(self._engine.history, [self.trial])
+    def _log(self) -> None:
+        """Not while the run may yet hold the script's own curve: points of ours would pass for its."""
+        if self.shares_run and self.source and "settled" not in self.trial.reporting:
+            self.trial.reporting["settled"] = True
+            self.recorder.save(self._engine.history, [self.trial])  # The next controller must know too.
+        for epoch, metrics in self._unlogged if self.source != Source.MLFLOW else ():
+            self.recorder.log(self.trial, epoch, metrics)
+        self._unlogged.clear()
 
     def _count_time(self, *, reported: bool = False) -> None:
         now = self._engine.history.elapsed

@@ -16,7 +16,7 @@ from itertools import islice
 from typing import Any
 
 from meshtune.runners.base import Runner
-from meshtune.spec.events import Event, Exit, Launch, Reading, Source, Started, Waiting
+from meshtune.spec.events import Event, Exit, Launch, Reading, Started, Waiting
 from meshtune.spec.history import History
 from meshtune.spec.records import Cause, State, TrialRecord
 from meshtune.study.engine import Engine
@@ -74,7 +74,7 @@ class Loop:
         self._exits: dict[int, Exit] = {}
         self._fed = 0.0
         self._stale = True
-        self._kept = self._history.best
+        self._kept = self._history.best_finished
         self._interrupted = self._detached = False
 
     def interrupt(self, *, detach: bool = False) -> None:
@@ -111,10 +111,7 @@ class Loop:
         ]
         self._runner.sweep([Launch.of(trial, self._engine.spec) for trial in running])
         for trial in self._history.finished if self._engine.spec.trial.resumable else ():
-            if trial not in (
-                self._kept,
-                self._history.best_finished,
-            ):  # A crash may have come before `_tidy`.
+            if trial is not self._history.best_finished:  # A crash may have come before `_tidy`.
                 self._runner.discard(trial.number)
         for trial in running:
             if self._runner.replays:
@@ -168,7 +165,7 @@ class Loop:
                 flight.note = event.why
             case Started():
                 flight.note, flight.started = None, self._history.elapsed - event.ago
-            case Exit() if self._may_use_mlflow(flight):
+            case Exit() if flight.may_use_mlflow:
                 self._exits[event.number] = event
                 self._feeds[event.number] = self._recorder.read(flight.trial, final=True)
             case Exit():
@@ -187,7 +184,7 @@ class Loop:
     def _start(self, flight: Flight) -> None:
         if flight.wanted and not self._interrupted:
             flight.launch = Launch.of(flight.trial, self._engine.spec)
-            flight.source_unstored = self._runner.shares_run and flight.source is None
+            flight.shares_run = self._runner.shares_run
             self._runner.start(flight.launch)
         else:
             self._end(flight, Exit(flight.trial.number, Cause.PREEMPTED, "interrupted"))
@@ -227,11 +224,6 @@ class Loop:
                 self._runner.discard(beaten.number)
         self._kept = best
 
-    def _may_use_mlflow(self, flight: Flight) -> bool:
-        if not (self._runner.shares_run and flight.wanted and flight.launch and flight.trial.run_id):
-            return False
-        return flight.source in (None, Source.MLFLOW)
-
     def _read_feeds(self) -> None:
         """Hear from scripts that report by logging to MLflow."""
         for number in [number for number, feed in self._feeds.items() if feed.done()]:
@@ -244,7 +236,7 @@ class Loop:
         if self._engine.spec.trial.max_epochs and self._history.elapsed - self._fed >= _FEED_EVERY:
             self._fed = self._history.elapsed
             for number, flight in self._flights.items():
-                if number not in self._feeds and flight.started is not None and self._may_use_mlflow(flight):
+                if number not in self._feeds and flight.started is not None and flight.may_use_mlflow:
                     self._feeds[number] = self._recorder.read(flight.trial)
 
     def _leave(self) -> Status:

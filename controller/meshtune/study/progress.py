@@ -49,6 +49,7 @@ class Progress:
         self._habits = trial.reporting
         self._names = set(spec.metrics)
         self._reports = 0
+        self._logged: Reading | None = None
         best = "min" if spec.objective.direction == "minimize" else "max"
         self._pooled = spec.objective.reduce == (best if spec.objective.use == "best" else "last")
         """The score is the same whichever epoch a report is put in, so none need be refused."""
@@ -72,6 +73,13 @@ class Progress:
         settled = "started_over" in self._habits or self._habits.get("source") == Source.TRIAL
         return "false_start" in self._habits and not settled
 
+    @property
+    def tentative(self) -> bool:
+        """All that came is one printed value, which may be a check before a curve that goes to MLflow."""
+        if "settled" in self._habits or len(self._values) != 1 or self._habits["source"] != Source.OUTPUT:
+            return False
+        return (self._limit or 1) > 1 and (not self._named or self._habits.get("start") == 0)
+
     def read(self, reading: Reading) -> Iterator[Step]:
         """The steps that a reading completes."""
         self._reports += 1
@@ -82,6 +90,8 @@ class Progress:
         position = None if ignored else reading.position
         if self._metric not in metrics:
             yield self._aside(position, source, metrics)
+        elif source is Source.MLFLOW and self.tentative:
+            yield from self._contest(reading)
         elif self._follows(source):
             value = metrics[self._metric]
             place = self._counted(value, source) if position is None else self._numbered(position, source)
@@ -94,6 +104,9 @@ class Progress:
             raise BadReport(self._conflict)
         if self._held:
             (epoch, metrics), self._held = self._held, None
+            if len(self._places[epoch]) == 1 and not self._objective.reduce:
+                yield epoch, metrics  # The usual case: nothing to combine.
+                return
             values = [self._reduced(self._values[place]) for place in self._places[epoch]]
             best = min(values, key=lambda value: self._objective.sign * value)
             value = best if self._objective.use == "best" else values[-1]
@@ -111,6 +124,8 @@ class Progress:
         self._begin()
 
     def _limited(self, metrics: dict[str, float]) -> dict[str, float]:
+        if metrics.keys() <= self._names:
+            return metrics
         self._names.update(sorted(metrics.keys() - self._names)[: MAX_METRICS - len(self._names)])
         return {name: value for name, value in metrics.items() if name in self._names}
 
@@ -120,6 +135,15 @@ class Progress:
             self._habits["source"] = source
             self._start_over()
         return bool(self._habits.setdefault("source", source) == source)
+
+    def _contest(self, reading: Reading) -> Iterator[Step]:
+        """Two points in MLflow overrule a single printed value."""
+        first, self._logged = self._logged, reading
+        if first:
+            self._habits["source"] = Source.MLFLOW
+            self._start_over()
+            yield from self.read(first)
+            yield from self.read(reading)
 
     def _aside(self, position: float | None, source: Source, metrics: dict[str, float]) -> Step:
         """Metrics without the objective. From the trial object, they also show that an epoch has passed."""
