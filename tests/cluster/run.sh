@@ -16,7 +16,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 devcluster=tests/cluster/devcluster.sh
 
-(($#)) || set -- tests/cluster --numprocesses 3 --dist loadgroup # Most of the time goes in waiting.
+(($#)) || set -- tests/cluster --numprocesses 4 --dist loadgroup # Most of the time goes in waiting.
 pytest=("${PYTHON:-.venv/bin/python}" -m pytest -m cluster "$@")
 
 if [[ ${MESHTUNE_TEST_CONTEXT:-} ]]; then
