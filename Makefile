@@ -22,6 +22,9 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+bench: .venv/.bench ## All of docs/benchmarks.md that needs neither a cluster nor a GPU. Takes hours.
+	benchmarks/all.sh
+
 generate: .venv/.dev ## Write the CRD, the controllers' role and the compiled pipelines.
 	$(BIN)/python -m meshtune.operator manifests/operator
 	$(BIN)/python -m pipelines

@@ -4,16 +4,31 @@ import csv
 import json
 import math
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from mlflow import MlflowClient
 
 from meshtune import Study
-from meshtune.spec.events import LAUNCH_TAG
+from meshtune.spec.events import LAUNCH_TAG, Launch
 from meshtune.spec.load import read_yaml
 from meshtune.spec.records import State
 from tests.helpers import ROOT
+
+ENDLESS = 10_000
+
+
+@pytest.fixture(autouse=True)
+def endless_second_trial(monkeypatch):
+    """However late the stop comes on a busy machine, the script has not ended by itself."""
+    launch_of = Launch.of
+
+    def of(trial, spec):
+        launch = launch_of(trial, spec)
+        return replace(launch, max_epochs=ENDLESS, last_epoch=ENDLESS) if trial.number else launch
+
+    monkeypatch.setattr(Launch, "of", of)
 
 
 def folder(trial):
@@ -77,7 +92,8 @@ def test_a_good_trial_completes_and_a_poor_one_is_stopped(recorded, rate, good, 
     complete, stopped = study.trials
     assert (complete.state, stopped.state) == (State.COMPLETE, State.STOPPED), (complete.log, stopped.log)
     full, cut = (recorded(trial, MlflowClient(store_uri)) for trial in study.trials)
-    assert len(cut) < len(full) == spec["trial"]["maxEpochs"]
+    assert len(full) == spec["trial"]["maxEpochs"]
+    assert len(cut) < ENDLESS
     best = min if spec["objective"]["direction"] == "minimize" else max
     for trial, values in ((complete, full), (stopped, cut[:2])):
         assert trial.curve == pytest.approx(dict(enumerate(values, 1)), rel=tolerance)

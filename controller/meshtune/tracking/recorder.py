@@ -85,7 +85,7 @@ class MlflowRecorder(Recorder):
         self._closed = threading.Event()
         self._writer, self._reader, self._uploader = _Worker(), _Worker(), _Worker()
         self._feeds: dict[tuple[int, int], Feed] = {}
-        self._logged: dict[int, set[tuple[int, float]]] = {}
+        self._logged: dict[int, set[tuple[int, float]]] = defaultdict(set)
         self._summarised = time.monotonic()
         self._best: tuple[int, float | None] | None = None
         self._statuses: dict[int, str] = {}
@@ -114,8 +114,11 @@ class MlflowRecorder(Recorder):
             return self._flush()
 
     def log(self, trial: TrialRecord, epoch: int, metrics: Mapping[str, float]) -> None:
-        if (epoch, metrics.get(self._spec.objective.metric)) in self._logged.get(trial.number, ()):
-            return
+        # A launch that is replayed or run again brings points that the run has already.
+        if (value := metrics.get(self._spec.objective.metric)) is not None:
+            if (epoch, value) in self._logged[trial.number]:
+                return
+            self._logged[trial.number].add((epoch, value))
         with self._lock:
             self._batch.trials[trial].measure(metrics, epoch)
 
@@ -167,6 +170,7 @@ class MlflowRecorder(Recorder):
             update.status = status
         self._statuses[trial.number] = status
         if trial.finished:
+            self._logged.pop(trial.number, None)
             update.params = layout.flat_params(trial.params)
             update.results = {layout.EPOCHS: trial.epochs}
             if trial.score is not None and not trial.fidelity:
@@ -174,7 +178,6 @@ class MlflowRecorder(Recorder):
                 if self._spec.metric_constraints:
                     update.tags[layout.FEASIBLE] = spell(history.allowed(trial))
         if trial.state is not State.RUNNING:
-            self._logged.pop(trial.number, None)
             self._feeds.pop((trial.number, trial.launches), None)
 
     def _summarise(self, history: History, *, final: bool = False) -> None:
