@@ -27,8 +27,8 @@ app.command(context_settings={"ignore_unknown_options": True})(experiments.tell)
 app.command("import")(migrate.import_study)
 app.command()(files.schema)
 app.command()(cluster.manifest)
-for command in (cluster.operator, cluster.control):  # These run in pods.
-    app.command(hidden=True)(command)
+app.command(hidden=True)(cluster.operator)  # These two run in pods.
+app.command(hidden=True)(cluster.control)
 
 
 def main() -> None:
