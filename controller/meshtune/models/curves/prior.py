@@ -32,7 +32,8 @@ class LadderPrior:
         lengths = np.full(groups.max(initial=-1) + 1, _LENGTH)
         lengths[groups[ordered:]] = _CHOICE_LENGTH
         scales = np.repeat([_FIRST_AMPLITUDE, _AMPLITUDE, _FIRST_NOISE, _NOISE], [1, self.rungs - 1] * 2)
-        return np.log(np.append(lengths * np.sqrt(self.features.dimension), scales))
+        centre: Array = np.log(np.append(lengths * np.sqrt(self.features.dimension), scales))
+        return centre
 
     @cached_property
     def root(self) -> Array:
