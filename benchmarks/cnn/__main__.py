@@ -132,7 +132,7 @@ def measure(name: str, seed: int) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=8)
+    parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--names", nargs="+", choices=TRAININGS, default=list(TRAININGS))
     parser.add_argument("--again", action="store_true", help="discard the named searches' results")
     parser.add_argument("--seconds", type=float, default=math.inf, help="start no run after this long")

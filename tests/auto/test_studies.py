@@ -231,3 +231,10 @@ def test_odd_objectives_end_with_a_complete_trial(curve, more, resumable):
 def test_very_short_trainings(max_epochs):
     spec = settings(budget={"epochs": 60}, trial={"maxEpochs": max_epochs, "resumable": True})
     assert miss(replay(plain, spec).best.params) < 0.005
+
+
+def test_a_trial_that_is_level_with_the_best_is_not_said_to_trail_it():
+    history = replay(lambda p: np.maximum(plain(p) - 0.6, 0), settings())
+    stopped = [t for t in history.trials if t.state is State.STOPPED and t.score == 0]
+    assert any("no trial is ahead of it" in trial.reason for trial in stopped)
+    assert not any("beating" in trial.reason for trial in stopped)

@@ -116,11 +116,12 @@ class Outlook:
         """Why a trial of low merit goes no further."""
         if constraint := self.ledger.broken(trial):
             return f"it breaks {constraint}, which training does not change"
+        history, now = self.history, f"at {trial.score:.4g} after epoch {trial.epochs}"
+        if not (best := history.best) or history.loss(trial) <= history.loss(best):
+            return f"{now}, no trial is ahead of it, but more epochs promise little gain"
         odds = float(chance(self.forecast([trial]), self.bar)[0])
-        best = self.history.best
-        rival = f"trial {best.number} ({best.score:.4g})" if best else "the best trial"
         percent = f"{odds:.0%}" if odds >= 0.01 else "under 1%"
-        text = f"at {trial.score:.4g} after epoch {trial.epochs}, its chance of beating {rival} is {percent}"
+        text = f"{now}, its chance of beating trial {best.number} ({best.score:.4g}) is {percent}"
         return text + (", and other trials promise more for each epoch" if odds >= _LONG_SHOT else "")
 
     def _learn(self, rows: NDArray[np.intp]) -> None:
