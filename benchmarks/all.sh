@@ -12,10 +12,11 @@ bench() { # A missed target fails the whole, but the others still run.
 
 bench curves tables meshtune meshtune-resumable --seeds 30 --plot docs/img/tables.png
 bench curves lcbench meshtune meshtune-resumable --seeds 10 --plot docs/img/lcbench.png
-bench cnn --again --plot docs/img/cnn.png
-bench parallel
+bench cnn --again --names auto optuna-tpe-hyperband mads --plot docs/img/cnn.png
+bench parallel --seeds 15 --speedups 5
 bench decisions
-bench functions auto bayes mads --again
+bench functions bayes mads --again
+bench functions auto --again --seeds 10
 bench stopping --search random --metrics val_accuracy val_loss
 bench stopping --search mads
 bench trainers --networks small --seeds 2

@@ -104,6 +104,7 @@ def test_key_order_means_nothing(load):
         ("{trials: 20, time: 1h30m}", "{}", r"spec.budget: give at least one"),
         ("1h30m", "soon", r"spec.budget.time: 'soon' is not a duration"),
         ("  budget: {trials: 20, time: 1h30m}\n", "", r"spec.budget: missing"),
+        ("apiVersion: ", "apiVersion:\xa0", r"non-breaking spaces"),
         ("  space:", "\tspace:", r"line 6: found a tab"),
         ("kind: Study", "kind: Study\n---", r"holds 2 YAML documents"),
     ],

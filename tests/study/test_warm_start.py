@@ -35,6 +35,7 @@ def read(tmp_path):
         CLEAN,
         codecs.BOM_UTF8 + CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace(",", ";"),
+        CLEAN.replace("x,n,flag,loss", "X,N,Flag,Loss"),
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", " , ") + "\n,,,,\n",
         CLEAN.replace("true", "TRUE").replace(",3,", ",3.0,").replace("0.25", "2.5E-01"),
@@ -54,7 +55,8 @@ def test_a_table_as_people_save_it(read, content):
         (CLEAN.replace("0.25", ""), "line 3: x is empty"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         ("x,n,flag,loss\n5,3,true,1\n", "no earlier result fits the space"),
-        ("", "needs one column"),
+        ("x,n,flag,loss\n", "holds no results"),
+        ("Results of May,,,,\n" + CLEAN, "delete any rows above the headings"),
     ],
 )
 def test_an_ambiguous_table_is_refused_with_the_cause(read, content, message):

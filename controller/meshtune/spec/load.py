@@ -127,6 +127,8 @@ def _yaml_fault(error: MarkedYAMLError) -> str:
     problem = str(error.problem)
     if isinstance(error, DuplicateKeyError):
         return f"{problem.partition(' with value')[0]}; keep one of the two"
+    if "\xa0" in str(error.problem_mark.buffer):
+        return f"{problem}; the file has non-breaking spaces, so type them again as plain ones"
     if "depth" in problem:
         return f"nesting is past the limit of {MAX_DEPTH} levels"
     if "'\\t'" in problem:

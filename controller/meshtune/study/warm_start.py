@@ -75,13 +75,18 @@ def _from_csv(spec: StudySpec, path: Path) -> Iterator[TrialRecord]:
         rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
     except csv.Error as error:
         raise BadInput(f"{path}, line {reader.line_num}: {error}") from None
-    columns = rows[0][1] if rows else []
+    if len(rows) < 2:
+        raise BadInput(f"{path} holds no results; it needs a row of headings, and one for each result")
+    known = {*spec.space, *spec.metrics}
+    spellings = {name.casefold(): name for name in sorted(known)}
+    columns = [cell if cell in known else spellings.get(cell.casefold(), cell) for cell in rows[0][1]]
     metric = spec.objective.metric if spec.objective.metric in columns else "score"
     needed = [name for name, p in spec.space.items() if not (p.when or isinstance(p, Constant))]
     for name in [metric, *(() if "params" in columns else needed)]:
         if columns.count(name) != 1:
             wanted = spec.objective.metric if name == "score" else name
-            raise BadInput(f"{path} needs one column {wanted!r} in its first row; {suggest(wanted, columns)}")
+            fix = suggest(wanted, columns) if len(set(columns)) > 2 else "delete any rows above the headings"
+            raise BadInput(f"{path} needs one column {wanted!r} in its first row; {fix}")
     for number, (line, cells) in enumerate(rows[1:]):
         try:
             if "".join(cells[len(columns) :]):
