@@ -5,7 +5,7 @@ import sys
 import psutil
 import pytest
 
-from meshtune import BadInput, Study
+from meshtune import BadInput, Study, StudyFailed
 from meshtune.runners.command import arguments
 from meshtune.runners.devices import Devices
 from meshtune.spec.events import Launch
@@ -139,6 +139,28 @@ def test_a_missing_program_is_refused_before_launch():
 def test_a_program_that_cannot_start_is_not_held_against_its_configuration():
     space = {"program": {"type": "categorical", "choices": ["/no/such/program"]}}
     study = Study(spec(space=space, trial={"command": ["${params.program}"]}))
-    with pytest.raises(RuntimeError, match="3 trials in a row could not run"):
+    with pytest.raises(StudyFailed, match="3 trials in a row could not run"):
         study.optimize()
     assert {(trial.cause, trial.void) for trial in study.trials} == {(Cause.NOT_STARTED, True)}
+
+
+def test_nothing_runs_on_once_the_study_has_failed(tmp_path):
+    script = """
+import os, pathlib, sys, time
+pid = pathlib.Path(sys.argv[1])
+if sys.argv[2] == "0":
+    pid.write_text(str(os.getpid()))
+    time.sleep(600)
+while not (pid.exists() and pid.read_text()):
+    time.sleep(0.01)
+raise SystemExit(1)
+"""
+    trial = {
+        "command": [sys.executable, "-c", script, str(tmp_path / "pid"), "${trial.number}"],
+        "retries": 0,
+    }
+    study = Study(spec(trial=trial, parallelism=2, budget={"trials": 2, "failures": 0}))
+    with pytest.raises(StudyFailed, match="1 trials failed"):
+        study.optimize()
+    assert [trial.state for trial in study.trials] == [State.STOPPED, State.FAILED]
+    assert gone(int((tmp_path / "pid").read_text()))
