@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import islice
@@ -98,10 +99,10 @@ def draw_new(space: Space, history: History, rng: np.random.Generator, origin: s
             return Start(params, origin)
     # So few are left, or allowed, that only a sweep or the surroundings of a known one will show them.
     if space.discrete:
-        candidates = islice(space.product(), SWEEP)
+        candidates: Iterator[Params] = islice(space.product(), SWEEP)
     else:
         known = [space.origin, *(space.encode(trial.params) for trial in history.trials[-100:])]
         steps = (rng.normal(size=len(space)) * 10 ** rng.uniform(-3, 0) for _ in range(10 * DRAWS))
-        candidates = islice((space.decode(known[rng.integers(len(known))] + step) for step in steps), None)
+        candidates = (space.decode(known[rng.integers(len(known))] + step) for step in steps)
     found = next((params for params in candidates if is_new(space, history, params)), None)
     return Idle.EXHAUSTED if found is None else Start(found, origin)
